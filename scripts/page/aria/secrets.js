@@ -1,0 +1,54 @@
+// Which fields hold a secret. Their values never enter a name, a snapshot or a bundle.
+
+import { dom } from "./dom.js";
+
+/**
+ * A "show password" button turns the field into a text field, which is no less secret.
+ * @type {WeakSet<Node>}
+ */
+const oncePasswords = new WeakSet();
+
+/** @param {MutationRecord[]} changes */
+function notePasswordToggles(changes) {
+  for (const { oldValue, target } of changes) if (oldValue?.toLowerCase() === "password") oncePasswords.add(target);
+}
+
+const passwordToggles = new MutationObserver(notePasswordToggles);
+passwordToggles.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+
+const secretAutocomplete = /\b(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp))\b/i;
+const secretFieldWords =
+  /(?:^| )(?:pass ?(?:word|wd|phrase|code)|pass|pwd?|pin|t?otp|[2m] ?fa|cv[vc]|csc|secret|api ?key|(?:access|auth|api) token|private key|(?:card|cc) ?(?:number|num|no)|(?:security|verification|one time|recovery) code)(?: |$)|пароль|密码|passwort|contraseña|mot de passe/;
+const notSecretWords = /\b(?:boarding|hint|search|question)\b/;
+const typedInputTypes = new Set(["text", "tel", "number"]);
+
+/**
+ * Whether the element is a field for a password (shown or not), a card's numbers, a key or a one-time code.
+ * @param {Element} element
+ */
+export function isSecretField(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  notePasswordToggles(passwordToggles.takeRecords());
+  if (element.type === "password") oncePasswords.add(element);
+  if (oncePasswords.has(element)) return true;
+  if (!typedInputTypes.has(element.type)) return false;
+  if (secretAutocomplete.test(element.getAttribute("autocomplete") ?? "")) return true;
+  const labels = Array.from(element.labels ?? [], dom.text);
+  const captions = [element.name, element.id, element.placeholder, element.ariaLabel ?? "", ...labels];
+  return captions.some(namesSecret) || /^(?:disc|circle|square)$/.test(textSecurityOf(element));
+}
+
+/** @param {Element} element */
+function textSecurityOf(element) {
+  return getComputedStyle(element).getPropertyValue("-webkit-text-security");
+}
+
+/** @param {string} caption */
+function namesSecret(caption) {
+  const words = caption
+    .slice(0, 200)
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^\p{L}2]+|2(?!\s?fa)/gu, " ");
+  return secretFieldWords.test(words) && !notSecretWords.test(words);
+}

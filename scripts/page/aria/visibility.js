@@ -1,0 +1,56 @@
+import { cachedPerWalk } from "./cache.js";
+import { dom } from "./dom.js";
+import { flatChildren, flatParent } from "./flat.js";
+
+/**
+ * Whether the element takes up room and is not `visibility: hidden`. It may be transparent, covered or off screen.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isVisible(element) {
+  if (dom.isRendered(element, { visibilityProperty: true })) {
+    const { width, height } = dom.rect(element);
+    return width > 0 && height > 0;
+  }
+  if (getComputedStyle(element).display !== "contents") return false;
+  return flatChildren(element).some((child) => (child instanceof Element ? isVisible(child) : isTextVisible(child)));
+}
+
+/** @param {Node} node */
+function isTextVisible(node) {
+  const range = new Range();
+  range.selectNode(node);
+  const { width, height } = range.getBoundingClientRect();
+  return width > 0 && height > 0;
+}
+
+/**
+ * Whether the element is displayed, at any size. Options and `display: contents` have no box, so their parent decides.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isDisplayed(element) {
+  if (dom.isRendered(element)) return true;
+  const { display } = getComputedStyle(element);
+  const boxless = display === "contents" || element instanceof HTMLOptionElement || dom.tag(element) === "optgroup";
+  const parent = boxless && display !== "none" ? flatParent(element) : null;
+  return parent !== null && isDisplayed(parent);
+}
+
+/**
+ * Whether the element or an ancestor has `aria-hidden="true"`.
+ * @type {(element: Element) => boolean}
+ */
+const isUnderAriaHidden = cachedPerWalk((element) => {
+  if (dom.attr(element, "aria-hidden")?.toLowerCase() === "true") return true;
+  const parent = flatParent(element);
+  return parent !== null && isUnderAriaHidden(parent);
+});
+
+/**
+ * Whether the accessibility tree leaves the element out.
+ * @param {Element} element
+ */
+export function isAriaHidden(element) {
+  return !isDisplayed(element) || getComputedStyle(element).visibility !== "visible" || isUnderAriaHidden(element);
+}
