@@ -1,0 +1,53 @@
+# Files in make/ add targets, and prerequisites to `test-deps` and `test-extra`.
+
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+GOTESTFLAGS ?=
+NODE_BIN := node_modules/.bin
+
+.PHONY: build browser test-deps test test-extra test-all lint lint-go lint-js format generate check-generated cross
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/sitehand
+
+browser: build
+	@bin/sitehand doctor --only browser >/dev/null || make/install-browser.sh
+
+test-deps: browser
+
+test: test-deps
+	go test -timeout 15m $(GOTESTFLAGS) ./...
+
+# What needs more than Go and a browser.
+test-extra:
+
+test-all: test test-extra
+
+lint: lint-go lint-js
+
+lint-go:
+	$(GOLANGCI_LINT) run
+
+lint-js: node_modules/.package-lock.json
+	$(NODE_BIN)/biome check --error-on-warnings
+	$(NODE_BIN)/tsc -p scripts/tsconfig.page.json
+	$(NODE_BIN)/tsc -p scripts/tsconfig.goja.json
+	$(NODE_BIN)/tsc -p tsconfig.json
+
+format: node_modules/.package-lock.json
+	go fmt ./...
+	$(NODE_BIN)/biome check --write
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+generate:
+	go generate ./...
+
+check-generated: generate
+	git diff --exit-code --stat
+
+cross:
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath -o dist/windows-amd64/ ./cmd/sitehand
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -trimpath -o dist/darwin-arm64/ ./cmd/sitehand
+
+include $(wildcard make/*.mk)
