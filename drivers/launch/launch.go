@@ -1,0 +1,167 @@
+// Package launch finds a Chrome, Edge or Chromium, starts it, and owns it until its files are gone.
+package launch
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+
+	"github.com/sitehand/sitehand/drivers"
+	"github.com/sitehand/sitehand/drivers/attach"
+	"github.com/sitehand/sitehand/drivers/cdp"
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+// flushTimeout is how long a named profile gets to write its cookies before the browser is killed.
+const flushTimeout = 10 * time.Second
+
+// Options say what to start.
+type Options struct {
+	Executable string
+	Headless   bool
+	// Home holds the profiles.
+	Home string
+	// Profile names a profile that is kept. Without one each session has its own cookies, which are not.
+	Profile string
+	// Env is the browser's environment; nil means this process's.
+	Env Env
+	// Flags are added to the browser's command line.
+	Flags []string
+}
+
+// Browser is a browser process. It exits when its pipe closes, so it cannot outlive sitehand.
+type Browser struct {
+	*attach.Browser
+	process *os.Process
+	kept    bool
+	gone    chan struct{}
+}
+
+// Start launches a browser and waits for its first answer.
+func Start(ctx context.Context, options Options) (*Browser, error) {
+	profile, err := openProfile(options.Home, options.Profile)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(options.Executable, flags(options, profile.data)...)
+	output := &tail{}
+	cmd.Env, cmd.Stderr, cmd.WaitDelay = options.Env, output, time.Second
+	transport, err := startOnPipe(cmd)
+	if err != nil {
+		profile.release()
+		return nil, fault.New(fault.BrowserUnavailable,
+			"%s could not be started (%w). Run `sitehand doctor`, or set SITEHAND_EXECUTABLE.", options.Executable, err)
+	}
+	conn := cdp.NewConn(transport)
+	b := &Browser{process: cmd.Process, kept: options.Profile != "", gone: make(chan struct{})}
+	go func() {
+		_ = cmd.Wait() // the state is reported below
+		killTree(cmd.Process)
+		conn.Close(fault.New(fault.BrowserUnavailable,
+			"the browser ended (%s). Open the page again: the next call starts a new one.", cmd.ProcessState))
+		profile.release()
+		close(b.gone)
+	}()
+	b.Browser, err = attach.New(ctx, conn, attach.Options{
+		Info:        drivers.Info{Kind: "launched", Endpoint: options.Executable, Exclusive: true},
+		Isolate:     !b.kept,
+		DownloadDir: filepath.Join(profile.scratch, "downloads"),
+	})
+	if err != nil {
+		killTree(cmd.Process)
+		<-b.gone
+		return nil, fault.New(fault.BrowserUnavailable,
+			"%s did not start as a browser. Run `sitehand doctor`, or set SITEHAND_EXECUTABLE. It printed: %q",
+			options.Executable, strings.TrimSpace(output.text))
+	}
+	return b, nil
+}
+
+// PID is the browser's process id.
+func (b *Browser) PID() int { return b.process.Pid }
+
+// Close ends the browser and returns once its temporary files are gone.
+func (b *Browser) Close() {
+	if b.kept {
+		cdp.Start(b.Root(), browser.Close, cdp.Empty{})
+		select {
+		case <-b.gone:
+		case <-time.After(flushTimeout):
+		}
+	}
+	b.Browser.Close()
+	select {
+	case <-b.gone:
+	default:
+		killTree(b.process)
+		<-b.gone
+	}
+}
+
+// disabledFeatures are hidden pages and services that cost start-up time and memory, and two
+// schedulers that would hold back input and timers until the next frame. Site isolation stays on.
+var disabledFeatures = []string{
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "Translate", "MediaRouter", "OptimizationHints",
+	"PaintHolding", "DeferRendererTasksAfterInput",
+}
+
+func flags(options Options, dataDir string) []string {
+	list := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + dataDir, "--no-startup-window",
+		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-back-forward-cache", "--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input",
+		"--site-per-process",
+		"--enable-features=CDPScreenshotNewSurface", "--disable-features=" + strings.Join(disabledFeatures, ","),
+	}
+	if options.Profile == "" {
+		// Nothing is kept, so do not ask the user's keyring for a key to protect it.
+		list = append(list, "--password-store=basic", "--use-mock-keychain")
+	}
+	if options.Headless {
+		list = append(list, "--headless", "--mute-audio", "--window-size=1280,720")
+	}
+	if os.Geteuid() == 0 {
+		list = append(list, "--no-sandbox") // Chrome does not start as root without it
+	}
+	return append(list, options.Flags...)
+}
+
+// startOnPipe starts cmd with a pipe each way.
+func startOnPipe(cmd *exec.Cmd) (cdp.Transport, error) {
+	browserReads, commands, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer browserReads.Close()
+	replies, browserWrites, err := os.Pipe()
+	if err != nil {
+		_ = commands.Close()
+		return nil, err
+	}
+	defer browserWrites.Close()
+	transport := cdp.Pipe(commands, replies)
+	if err = passPipes(cmd, browserReads, browserWrites); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		_ = transport.Close()
+		return nil, err
+	}
+	return transport, nil
+}
+
+// tail keeps the end of the browser's output, where it says why it stopped.
+type tail struct{ text string }
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.text += string(data)
+	t.text = t.text[max(0, len(t.text)-600):]
+	return len(data), nil
+}
