@@ -1,0 +1,89 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"github.com/dop251/goja"
+
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+// Thrown is what a script threw and did not catch. It is found inside the error that a run returns.
+type Thrown struct {
+	Text string
+	// Stack is as the script sees it, with frames that read `at name (file:line:column(pc))`. It may be empty.
+	Stack string
+}
+
+func (t *Thrown) Error() string { return t.Text }
+
+func (r *Runtime) failure(err error) error {
+	if r.ctx.Err() != nil {
+		return context.Cause(r.ctx)
+	}
+	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
+		return fault.New(fault.Limit, "%w", &Thrown{
+			Text:  "the script's calls nest more than 2,000 deep. End the recursion, or use a loop.",
+			Stack: overflow.String(),
+		})
+	}
+	if exception, ok := errors.AsType[*goja.Exception](err); ok {
+		return r.thrown(exception.Value())
+	}
+	return err
+}
+
+// thrown keeps the code of an error that has one of ours, as those of the host do.
+func (r *Runtime) thrown(value goja.Value) error {
+	code, thrown := fault.ScriptError, &Thrown{Text: "the script threw a value that cannot be shown."}
+	// If the value's own getters throw, the words above stand.
+	_ = r.guard(func() {
+		object, isObject := value.(*goja.Object)
+		if !isObject {
+			thrown.Text = value.String()
+			return
+		}
+		thrown.Stack = stringAt(object, "stack")
+		switch own := fault.Code(stringAt(object, "code")); {
+		case own.Known():
+			code, thrown.Text = own, stringAt(object, "message")
+		case thrown.Stack != "":
+			thrown.Text = object.String()
+		default:
+			thrown.Text = string(r.encode(object))
+		}
+	})
+	return fault.New(code, "%w", thrown)
+}
+
+func stringAt(object *goja.Object, name string) string {
+	if value := object.Get(name); value != nil && goja.IsString(value) {
+		return value.String()
+	}
+	return ""
+}
+
+func (r *Runtime) newError() *goja.Object {
+	object, err := r.VM.New(r.VM.Get("Error"))
+	if err != nil {
+		panic(err)
+	}
+	return object
+}
+
+// describe turns a blank Error into the script's view of err.
+func describe(vm *goja.Runtime, blank *goja.Object, err error) *goja.Object {
+	coded := fault.From(err)
+	_ = blank.DefineDataProperty("message", vm.ToValue(coded.Message), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
+	Define(blank, "code", vm.ToValue(string(coded.Code)))
+	return blank
+}
+
+func asPromise(value goja.Value) *goja.Promise {
+	if value == nil || value.ExportType() != reflect.TypeFor[*goja.Promise]() {
+		return nil
+	}
+	return value.Export().(*goja.Promise)
+}

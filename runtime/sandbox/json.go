@@ -1,0 +1,179 @@
+package sandbox
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/dop251/goja"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+// goja's own JSON copies a string rune by rune, several times over. These conversions copy it once.
+
+// maxDepth is how deep a value that leaves a script may nest.
+const maxDepth = 1000
+
+// Decode gives the script's value for JSON. Empty data is undefined.
+func (r *Runtime) Decode(data json.RawMessage) (goja.Value, error) {
+	if len(data) == 0 {
+		return goja.Undefined(), nil
+	}
+	return r.decodeNext(jsontext.NewDecoder(bytes.NewBuffer(data),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)))
+}
+
+func (r *Runtime) decodeNext(decoder *jsontext.Decoder) (goja.Value, error) {
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	switch token.Kind() {
+	case '"':
+		return r.VM.ToValue(token.String()), nil
+	case '0':
+		// The token is a number; one too large for a float64 is an infinity, as in JSON.parse.
+		number, _ := strconv.ParseFloat(token.String(), 64)
+		return r.VM.ToValue(number), nil
+	case 't', 'f':
+		return r.VM.ToValue(token.Bool()), nil
+	case '[':
+		return r.decodeArray(decoder)
+	case '{':
+		return r.decodeObject(decoder)
+	default:
+		return goja.Null(), nil
+	}
+}
+
+func (r *Runtime) decodeArray(decoder *jsontext.Decoder) (goja.Value, error) {
+	var items []any
+	for decoder.PeekKind() != ']' {
+		item, err := r.decodeNext(decoder)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	_, err := decoder.ReadToken()
+	return r.VM.NewArray(items...), err
+}
+
+func (r *Runtime) decodeObject(decoder *jsontext.Decoder) (goja.Value, error) {
+	object := r.VM.NewObject()
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil || token.Kind() == '}' {
+			return object, err
+		}
+		name := token.String()
+		value, err := r.decodeNext(decoder)
+		if err != nil {
+			return nil, err
+		}
+		Define(object, name, value)
+	}
+}
+
+// encode follows JSON.stringify, and throws as it does. What that leaves out is null at the top.
+func (r *Runtime) encode(value goja.Value) json.RawMessage {
+	e := encoder{runtime: r}
+	e.value(e.resolve(value))
+	return e.out
+}
+
+type encoder struct {
+	runtime *Runtime
+	out     []byte
+	parents []*goja.Object
+}
+
+// resolve applies toJSON, and returns nil for what JSON leaves out.
+func (e *encoder) resolve(value goja.Value) goja.Value {
+	if object, ok := value.(*goja.Object); ok {
+		if toJSON, ok := goja.AssertFunction(object.Get("toJSON")); ok {
+			var err error
+			if value, err = toJSON(object); err != nil {
+				panic(err)
+			}
+		}
+	}
+	_, isSymbol := value.(*goja.Symbol)
+	if _, isFunction := goja.AssertFunction(value); isFunction || isSymbol || goja.IsUndefined(value) {
+		return nil
+	}
+	return value
+}
+
+func (e *encoder) value(value goja.Value) {
+	object, isObject := value.(*goja.Object)
+	switch {
+	case isObject:
+		e.object(object)
+	case value == nil, goja.IsNaN(value), goja.IsInfinity(value):
+		e.out = append(e.out, "null"...)
+	case goja.IsString(value):
+		e.quote(value.String())
+	case goja.IsBigInt(value):
+		panic(e.runtime.VM.NewTypeError("a BigInt has no JSON form. Convert it with String or Number."))
+	default:
+		e.out = append(e.out, value.String()...)
+	}
+}
+
+func (e *encoder) quote(text string) {
+	// Its only complaint is invalid UTF-8, for which it has written U+FFFD.
+	e.out, _ = jsontext.AppendQuote(e.out, text)
+}
+
+func (e *encoder) object(object *goja.Object) {
+	if slices.Contains(e.parents, object) {
+		panic(e.runtime.VM.NewTypeError("a circular value has no JSON form. Pick the fields that are needed."))
+	}
+	if len(e.parents) == maxDepth {
+		panic(describe(e.runtime.VM, e.runtime.newError(),
+			fault.New(fault.Limit, "a value nests more than %d deep. Flatten it.", maxDepth)))
+	}
+	e.parents = append(e.parents, object)
+	switch object.ClassName() {
+	case "Array":
+		e.items(object)
+	case "String", "Number", "Boolean":
+		e.value(e.runtime.VM.ToValue(object.Export()))
+	default:
+		e.fields(object)
+	}
+	e.parents = e.parents[:len(e.parents)-1]
+}
+
+func (e *encoder) items(array *goja.Object) {
+	e.out = append(e.out, '[')
+	for i := range array.Get("length").ToInteger() {
+		if i > 0 {
+			e.out = append(e.out, ',')
+		}
+		e.value(e.resolve(array.GetIdx(i)))
+	}
+	e.out = append(e.out, ']')
+}
+
+func (e *encoder) fields(object *goja.Object) {
+	e.out = append(e.out, '{')
+	empty := len(e.out)
+	for _, name := range object.Keys() {
+		value := e.resolve(object.Get(name))
+		if value == nil {
+			continue
+		}
+		if len(e.out) > empty {
+			e.out = append(e.out, ',')
+		}
+		e.quote(name)
+		e.out = append(e.out, ':')
+		e.value(value)
+	}
+	e.out = append(e.out, '}')
+}
