@@ -1,0 +1,87 @@
+package redact
+
+import (
+	"encoding/base64"
+	"strings"
+	"unicode"
+)
+
+// Header redacts an HTTP header's value. Cookie names, cookie attributes and an authorization's
+// scheme stay.
+func (r *Redactor) Header(name, value string) string {
+	switch {
+	case isCookieHeader(name):
+		s := scanner{text: value}
+		if !s.cookieString(name, extent{0, len(value)}) {
+			break
+		}
+		for _, cookie := range s.values {
+			r.Learn(cookie)
+		}
+		return replace(value, s.spans)
+	case strings.EqualFold(name, "www-authenticate"): // A challenge may hold a nonce, but is not worth learning.
+		return value[:schemeLength(value)] + Marker
+	case hasPrefixFold(value, "Basic "):
+		if password, ok := basicPassword(value[len("Basic "):]); ok {
+			r.LearnPassword(password)
+		}
+	}
+	return r.Named(name, value)
+}
+
+// LearnCookie learns a cookie's value, unless it is a preference such as a language or a time zone.
+func (r *Redactor) LearnCookie(name, value string) {
+	if value = strings.Trim(value, `"`); credentialCookie(name, value) {
+		r.Learn(value)
+	}
+}
+
+func credentialCookie(name, value string) bool {
+	return learnable(value) && (len(value) >= 12 || classify(name) != ordinary)
+}
+
+func isCookieHeader(name string) bool {
+	return strings.EqualFold(name, "cookie") || strings.EqualFold(name, "set-cookie")
+}
+
+// cookieString hides each value in the text of a Cookie or Set-Cookie header, and reports whether
+// there was one. The browser joins several Set-Cookie headers with line breaks.
+func (s *scanner) cookieString(header string, e extent) bool {
+	text, before := s.slice(e), len(s.spans)
+	if strings.Contains(text, `\`) {
+		return false
+	}
+	attribute := false
+	for start := e.start; text != ""; {
+		end := strings.IndexAny(text, ";\n")
+		if end < 0 {
+			end = len(text)
+		}
+		if name, value, ok := strings.Cut(text[:end], "="); ok && value != "" && !attribute && !isCookieAttribute(name) {
+			s.spans = append(s.spans, span{extent: extent{start + end - len(value), start + end}})
+			if value = strings.Trim(value, `"`); credentialCookie(name, value) {
+				s.values = append(s.values, value)
+			}
+		}
+		attribute = len(header) > len("cookie") && strings.HasPrefix(text[end:], ";")
+		end = min(end+1, len(text))
+		start, text = start+end, text[end:]
+	}
+	return len(s.spans) > before
+}
+
+// isCookieAttribute serves scripts that assign to document.cookie.
+func isCookieAttribute(name string) bool {
+	switch strings.ToLower(strings.TrimSpace(name)) {
+	case "path", "domain", "expires", "max-age", "samesite":
+		return true
+	}
+	return false
+}
+
+func basicPassword(encoded string) (string, bool) {
+	login, err := base64.StdEncoding.DecodeString(encoded)
+	_, password, found := strings.Cut(string(login), ":")
+	unprintable := func(c rune) bool { return c == unicode.ReplacementChar || !unicode.IsPrint(c) }
+	return password, err == nil && found && !strings.ContainsFunc(string(login), unprintable)
+}

@@ -1,0 +1,126 @@
+package redact
+
+import "strings"
+
+// container is an open JSON object or array.
+type container struct {
+	object bool
+	place  secrecy // of the container itself
+	within bool    // some container around it is secret
+	named  secrecy // what its "name" member says about its "value" member
+}
+
+// placeOf says how secret the member under key is. Not all that a "session" object holds is
+// secret, so its members are only suspect.
+func (c container) placeOf(key string) secrecy {
+	switch {
+	case !c.object:
+		return c.place
+	case strings.EqualFold(key, "value"):
+		return max(c.named, c.place)
+	case c.place == secret && (key == "id" || key == "access" || key == "refresh"):
+		return secret
+	case c.within || c.place == secret:
+		return max(classify(key), suspect)
+	}
+	return classify(key)
+}
+
+// scanJSON scans a text that is made of JSON's tokens alone, and reports whether it is. The text may
+// be cut, nested to any depth, or hold one document a line.
+func (s *scanner) scanJSON() bool {
+	start := s.skip(0, isSpace)
+	if c := s.at(start); c != '{' && c != '[' && c != '"' {
+		return false
+	}
+	if s.walk(start, ordinary, false) == len(s.text) {
+		return true
+	}
+	s.findings = findings{}
+	return false
+}
+
+// walk reads values from i and returns where it stopped. An embedded walk reads the one object or
+// array that a script assigns to a secret name, in JavaScript's looser syntax.
+func (s *scanner) walk(i int, place secrecy, embedded bool) int {
+	open := append(make([]container, 0, 16), container{place: place})
+	key, quote := "", extent{}
+	for i < len(s.text) {
+		top := &open[len(open)-1]
+		switch c := s.text[i]; {
+		case c == '"' || embedded && isQuote(c):
+			end, closed := s.stringEnd(i+1, c)
+			if !closed && end < len(s.text) {
+				return i
+			}
+			content := extent{i + 1, end}
+			quote, i = extent{i, i + 1}, min(end+1, len(s.text))
+			if s.at(s.skip(i, isSpace)) == ':' {
+				key = unescape(s.slice(content), '\\', nil)
+			} else if s.member(top, key, content) {
+				continue
+			}
+			if !embedded {
+				s.scanEscaped(content, '\\')
+			}
+		case c == '{' || c == '[':
+			inner := container{object: c == '{', place: top.placeOf(key), within: top.within || top.place == secret}
+			open = append(open, inner)
+			i++
+		case c == '}' || c == ']':
+			open = open[:max(1, len(open)-1)]
+			if i++; embedded && len(open) == 1 {
+				return i
+			}
+		case isSpace(c) || c == ',' || c == ':':
+			i++
+		case isWord(c):
+			word := extent{i, s.skip(i, isNumberPart)}
+			switch text := s.slice(word); {
+			case isNumber(text):
+				s.number(top.placeOf(key), key, word, quote)
+			case embedded:
+				key = text
+			case text != "true" && text != "false" && text != "null":
+				return i
+			}
+			i = word.end
+		default:
+			return i
+		}
+	}
+	return i
+}
+
+// member judges a string value and reports whether it is secret as a whole.
+func (s *scanner) member(parent *container, key string, value extent) bool {
+	text := s.slice(value)
+	if parent.object && (strings.EqualFold(key, "name") || strings.EqualFold(key, "key")) {
+		parent.named = classify(text)
+	}
+	place := parent.placeOf(key)
+	if place == secret && isCookieHeader(key) && s.cookieString(key, value) {
+		return true
+	}
+	return s.hideIfSecret(place, value)
+}
+
+func (s *scanner) number(place secrecy, key string, value, quote extent) {
+	digits := s.slice(value)
+	inSecretPlace := place == secret && !counts(key) && len(digits) > 2
+	if quote.end > 0 && (inSecretPlace || len(s.known.search(digits, nil)) > 0) {
+		s.hide(value)
+		s.spans[len(s.spans)-1].quote = quote
+	}
+}
+
+func isNumberPart(c byte) bool { return isWord(c) || c == '.' || c == '+' }
+
+func isNumber(word string) bool {
+	for _, c := range []byte(word) {
+		if !isDigit(c) && !oneOf(c, "-+.eE") {
+			return false
+		}
+	}
+	return word != "" && isDigit(word[len(word)-1]) && !isLetter(word[0])
+}
