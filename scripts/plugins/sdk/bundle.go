@@ -1,6 +1,9 @@
 package sdk
 
-import "strconv"
+import (
+	"strconv"
+	"unsafe"
+)
 
 // chunkSize is how much a File gathers before it goes to the host.
 const chunkSize = 128 << 10
@@ -83,3 +86,6 @@ func Cut(text string, limit int) string {
 	}
 	return text
 }
+
+// View returns bytes as a string without copying them, for one write. They must not change meanwhile.
+func View(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
