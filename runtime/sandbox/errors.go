@@ -65,6 +65,11 @@ func stringAt(object *goja.Object, name string) string {
 	return ""
 }
 
+// Throw raises err in the script, as an Error with its code. It is for Go functions that a script calls.
+func (r *Runtime) Throw(err error) {
+	panic(r.describe(r.newError(), err))
+}
+
 func (r *Runtime) newError() *goja.Object {
 	object, err := r.VM.New(r.VM.Get("Error"))
 	if err != nil {
@@ -74,10 +79,13 @@ func (r *Runtime) newError() *goja.Object {
 }
 
 // describe turns a blank Error into the script's view of err.
-func describe(vm *goja.Runtime, blank *goja.Object, err error) *goja.Object {
+func (r *Runtime) describe(blank *goja.Object, err error) *goja.Object {
 	coded := fault.From(err)
-	_ = blank.DefineDataProperty("message", vm.ToValue(coded.Message), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
-	Define(blank, "code", vm.ToValue(string(coded.Code)))
+	_ = blank.DefineDataProperty("message", r.VM.ToValue(coded.Message), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
+	Define(blank, "code", r.VM.ToValue(string(coded.Code)))
+	if coded.Code == fault.Timeout && r.TimeoutPrototype != nil {
+		_ = blank.SetPrototype(r.TimeoutPrototype)
+	}
 	return blank
 }
 

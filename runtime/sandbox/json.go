@@ -134,8 +134,7 @@ func (e *encoder) object(object *goja.Object) {
 		panic(e.runtime.VM.NewTypeError("a circular value has no JSON form. Pick the fields that are needed."))
 	}
 	if len(e.parents) == maxDepth {
-		panic(describe(e.runtime.VM, e.runtime.newError(),
-			fault.New(fault.Limit, "a value nests more than %d deep. Flatten it.", maxDepth)))
+		e.runtime.Throw(fault.New(fault.Limit, "a value nests more than %d deep. Flatten it.", maxDepth))
 	}
 	e.parents = append(e.parents, object)
 	switch object.ClassName() {

@@ -73,18 +73,11 @@ func (r *Runtime) turn() error {
 }
 
 func (r *Runtime) callHost(call goja.FunctionCall) goja.Value {
-	if r.host == nil {
-		panic(r.VM.NewTypeError("the host cannot be called while a script is loading"))
-	}
-	method, args := call.Argument(0).String(), json.RawMessage("{}")
-	if !goja.IsUndefined(call.Argument(1)) {
-		args = r.encode(call.Argument(1))
-	}
+	method, args := r.message(call)
 	// Made now, so that its stack leads to the line that made the call.
 	failure := r.newError()
 	if r.pending >= MaxPendingCalls {
-		panic(describe(r.VM, failure, fault.New(fault.Limit,
-			"more than %d calls are under way at once. Await some before making more.", MaxPendingCalls)))
+		r.Throw(fault.New(fault.Limit, "more than %d calls are under way at once. Await some before making more.", MaxPendingCalls))
 	}
 	promise, resolve, reject := r.VM.NewPromise()
 	r.pending++
@@ -96,7 +89,7 @@ func (r *Runtime) callHost(call goja.FunctionCall) goja.Value {
 				value, err = r.Decode(result)
 			}
 			if err != nil {
-				return reject(describe(r.VM, failure, err))
+				return reject(r.describe(failure, err))
 			}
 			return resolve(value)
 		}
@@ -106,6 +99,30 @@ func (r *Runtime) callHost(call goja.FunctionCall) goja.Value {
 		}
 	})
 	return r.VM.ToValue(promise)
+}
+
+// callHostSync blocks the loop, for what an API must give without a promise.
+func (r *Runtime) callHostSync(call goja.FunctionCall) goja.Value {
+	method, args := r.message(call)
+	result, err := r.host(r.ctx, method, args)
+	var value goja.Value
+	if err == nil {
+		value, err = r.Decode(result)
+	}
+	if err != nil {
+		r.Throw(err)
+	}
+	return value
+}
+
+func (r *Runtime) message(call goja.FunctionCall) (method string, args json.RawMessage) {
+	if r.host == nil {
+		panic(r.VM.NewTypeError("the host cannot be called while a script is loading"))
+	}
+	if goja.IsUndefined(call.Argument(1)) {
+		return call.Argument(0).String(), json.RawMessage("{}")
+	}
+	return call.Argument(0).String(), r.encode(call.Argument(1))
 }
 
 func (r *Runtime) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {

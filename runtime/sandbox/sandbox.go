@@ -74,6 +74,8 @@ func (p *Program) Call(ctx context.Context, host Host, function string, args ...
 // Runtime is one script's world. It has one owner and is good for one Run.
 type Runtime struct {
 	VM *goja.Runtime
+	// TimeoutPrototype, if set, is the prototype of the host's TIMEOUT errors.
+	TimeoutPrototype *goja.Object
 
 	ctx       context.Context // of the current Run: the script's calls outlive the Go frames that make them
 	host      Host
@@ -91,6 +93,7 @@ func New() *Runtime {
 	r.VM.SetPromiseRejectionTracker(r.trackRejection)
 	host := r.VM.NewObject()
 	Define(host, "call", r.VM.ToValue(r.callHost))
+	Define(host, "callSync", r.VM.ToValue(r.callHostSync))
 	Define(r.VM.GlobalObject(), "host", host)
 	return r
 }
