@@ -62,12 +62,25 @@ func Then[P, R any](s *Session, command cdp.Command[P, R], params P, then func(R
 // Done closes when the command has been answered or has failed.
 func (p Pending[R]) Done() <-chan struct{} { return p.call.done }
 
+// Answered reports whether Wait would return at once.
+func (p Pending[R]) Answered() bool {
+	select {
+	case <-p.call.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // Wait returns the command's result, or the cause of whichever ended first: ctx or the session.
 func (p Pending[R]) Wait(ctx context.Context) (R, error) {
 	select {
 	case <-p.call.done:
 		return p.decode()
 	case <-ctx.Done():
+		if p.Answered() {
+			return p.decode()
+		}
 		return *new(R), context.Cause(ctx)
 	}
 }

@@ -1,0 +1,100 @@
+package page
+
+import (
+	"context"
+	"fmt"
+
+	cdptypes "github.com/chromedp/cdproto/cdp"
+
+	"github.com/sitehand/sitehand/drivers"
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+// Download is a file that the page is fetching, or has fetched.
+type Download struct {
+	ID, URL, Name string
+	done          chan struct{}
+	file          SavedFile
+	err           error
+}
+
+// SavedFile is where a download ended up.
+type SavedFile struct {
+	Path  string
+	Bytes int64
+}
+
+// Wait returns the file once it is whole.
+func (d *Download) Wait(ctx context.Context) (SavedFile, error) {
+	if !d.Finished() {
+		select {
+		case <-d.done:
+		case <-ctx.Done():
+			return SavedFile{}, context.Cause(ctx)
+		}
+	}
+	return d.file, d.err
+}
+
+// Finished reports whether Wait would return at once.
+func (d *Download) Finished() bool {
+	select {
+	case <-d.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (d *Download) String() string {
+	switch {
+	case !d.Finished():
+		return fmt.Sprintf("Downloading %q. A later reply will give its path.", d.Name)
+	case d.err != nil:
+		return fmt.Sprintf("The download %q failed: %s", d.Name, fault.From(d.err).Message)
+	}
+	return fmt.Sprintf("Downloaded %q (%d bytes) to %s", d.Name, d.file.Bytes, d.file.Path)
+}
+
+func (p *Page) onBrowserEvent(event drivers.Event) {
+	switch e := event.(type) {
+	case drivers.DownloadBegan:
+		if e.TabID == p.Tab().ID || p.Frame(cdptypes.FrameID(e.FrameID)) != nil {
+			p.beginDownload(e)
+		}
+	case drivers.DownloadEnded:
+		p.mu.Lock()
+		download := p.downloads[e.ID]
+		delete(p.downloads, e.ID)
+		p.mu.Unlock()
+		if download != nil {
+			go p.endDownload(download, e)
+		}
+	}
+}
+
+func (p *Page) beginDownload(began drivers.DownloadBegan) {
+	// A link that opens a tab only to download closes it again at once, so the file is its opener's.
+	owner := p
+	if p.Opener() != nil && p.main.loadState().documents == 0 {
+		owner = p.Opener()
+	}
+	download := &Download{ID: began.ID, URL: began.URL, Name: began.Name, done: make(chan struct{})}
+	owner.mu.Lock()
+	owner.downloads[began.ID] = download
+	owner.mu.Unlock()
+	owner.emit(download)
+}
+
+func (p *Page) endDownload(download *Download, ended drivers.DownloadEnded) {
+	if ended.Failure != "" {
+		download.err = fault.New(fault.NavigationFailed, "%s. Try it again.", ended.Failure)
+	} else {
+		download.file.Path, download.file.Bytes, download.err = p.options.KeepDownload(download.Name, ended)
+	}
+	p.mu.Lock()
+	close(download.done)
+	p.keepNewsLocked(download)
+	p.mu.Unlock()
+	p.changed.Wake()
+}

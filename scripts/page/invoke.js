@@ -1,0 +1,59 @@
+// The one way in from the host, and what it needs to tie frames to their elements.
+
+import { PageFault } from "./faults.js";
+import { elementOf, leaseRefs, nextRefNumber, refOf } from "./refs.js";
+import { frameIds } from "./tree.js";
+
+/**
+ * Runs a function for the host. The reply is one string: the next ref number, then "s" and
+ * a string, "j" and JSON, or "e" and a fault.
+ * @param {(...args: any[]) => unknown} run
+ * @param {string} request JSON of {args, ref, lease}
+ * @param {Node[]} nodes
+ */
+export function invokeForHost(run, request, nodes) {
+  const { args, ref, lease, withNodes } = JSON.parse(request);
+  if (lease) leaseRefs(lease[0], lease[1]);
+  try {
+    const value = run(...(ref ? [elementOf(ref)] : []), ...(withNodes ? [nodes] : []), ...args);
+    return value instanceof Promise ? value.then(encodeReply, encodeFailure) : encodeReply(value);
+  } catch (error) {
+    return encodeFailure(error);
+  }
+}
+
+/** @param {unknown} value */
+function encodeReply(value) {
+  return `${nextRefNumber()}${typeof value === "string" ? `s${value}` : `j${JSON.stringify(value ?? null)}`}`;
+}
+
+/** @param {unknown} error */
+function encodeFailure(error) {
+  const fault =
+    error instanceof PageFault
+      ? { code: error.code, message: error.message }
+      : { code: "SCRIPT_ERROR", message: `sitehand's own page script failed: ${error instanceof Error ? error.stack : error}` };
+  return `${nextRefNumber()}e${JSON.stringify(fault)}`;
+}
+
+/**
+ * @param {(Element | null)[]} owners
+ * @param {string[]} ids
+ */
+export function linkFrameOwners(owners, ids) {
+  owners.forEach((owner, index) => {
+    if (owner) frameIds.set(owner, ids[index]);
+  });
+}
+
+/** @param {(Node | null)[]} nodes */
+export function refOfFirstNode([node]) {
+  if (node instanceof Element) return refOf(node);
+  throw new PageFault("STALE_REF", "the element has been removed from the page. Take a new snapshot and use its refs.");
+}
+
+/** What a reply says about the document. */
+export function documentFacts() {
+  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return { title: Reflect.get(Document.prototype, "title", document), status: entry?.responseStatus ?? 0 };
+}
