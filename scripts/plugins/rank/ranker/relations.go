@@ -1,0 +1,94 @@
+package ranker
+
+// Selectors that know an element by what it holds or by what stands beside it.
+
+// maxLandmarkCost keeps vague clues out of :has(), where they would say little.
+const maxLandmarkCost = costID + costNumbered + 10
+
+// tryContent offers shape:has(landmark), where the landmark is a clue that no rival holds.
+func (r *ranker) tryContent(e int32) {
+	el := &r.elements[e]
+	// Unlike other evidence, this is too dear to look for when something better is at hand.
+	if el.children == 0 || r.options.limit <= costHas+costLink+costTag/2 || el.tag.clue == 0 {
+		return
+	}
+	own := r.shape(e)
+	base := costHas + r.lead(own).cost/2
+	nested, outer := true, int32(none)
+	for d := e + 1; d < min(el.end, e+1+lookAround); d++ {
+		for _, m := range r.usableMarks(d) {
+			cl := &r.clues[m.clue]
+			p := plan{cost: base + cl.cost, own: own, landmark: r.landmarkOf(d, m), kind: byContent}
+			if cl.cost > maxLandmarkCost || !r.options.wants(byContent, p.cost) {
+				break
+			}
+			g := r.gapAround(m, p.landmark, e, el.end)
+			if !r.covers(g, el.parent) {
+				continue
+			}
+			if outer == none {
+				nested, outer = r.holdsOwnShape(e, own), r.nearestAlike(e, own)
+			}
+			if nested {
+				p = r.asChild(e, p)
+				r.offer(&p)
+			} else {
+				r.offerInside(e, p, gap{max(g.before, outer), g.after}, cl.exposure+r.lead(own).exposure/4)
+			}
+		}
+	}
+}
+
+func (r *ranker) landmarkOf(e int32, m mark) compound {
+	if r.clues[m.clue].tagged {
+		return compound{tag: r.elements[e].tag.clue, first: m.clue}
+	}
+	return compound{first: m.clue}
+}
+
+// holdsOwnShape reports whether a descendant of e may match c.
+func (r *ranker) holdsOwnShape(e int32, c compound) bool {
+	m := r.elements[e].tag
+	for _, other := range r.usableMarks(e) {
+		if other.clue == c.first {
+			m = r.rarer(m, other)
+		}
+	}
+	return r.gapAround(m, c, e, e+1).after < r.elements[e].end
+}
+
+// nearestAlike returns the nearest ancestor that may match c, or the root. It would hold the landmark too.
+func (r *ranker) nearestAlike(e int32, c compound) int32 {
+	ancestor := r.elements[e].parent
+	for steps := 0; steps < 2*lookAround && !r.isRoot(ancestor) && !r.matches(ancestor, c); steps++ {
+		ancestor = r.elements[ancestor].parent
+	}
+	return ancestor
+}
+
+// tryNeighbours offers label + input and input:has(+ label). A neighbour with the same tag is no evidence:
+// one more item between the two would take the element's place.
+func (r *ranker) tryNeighbours(e int32) {
+	el := &r.elements[e]
+	if el.tag.clue == 0 || r.options.limit <= costNeighbour && !r.options.all {
+		return
+	}
+	if previous := el.previous; previous != none && r.elements[previous].tag.clue != el.tag.clue {
+		if known := &r.choices[previous]; !known.fragile && known.kind != byNeighbour && known.kind != byTag {
+			r.offer(&plan{cost: known.cost + costNeighbour, anchor: previous, join: after, own: r.shape(e), kind: byNeighbour})
+		}
+	}
+	next := r.next(e)
+	if next == none || r.elements[next].tag.clue == el.tag.clue {
+		return
+	}
+	for _, m := range r.usableMarks(next) {
+		cl := &r.clues[m.clue]
+		cost := cl.cost + costNeighbour + costHas/2
+		if cl.cost > maxLandmarkCost || !r.options.wants(byNeighbour, cost) {
+			return
+		}
+		p := plan{cost: cost, own: r.shape(e), landmark: r.landmarkOf(next, m), followedBy: true, kind: byNeighbour}
+		r.offerInside(e, p, r.gapAround(m, p.landmark, next, next+1), cl.exposure)
+	}
+}
