@@ -1,0 +1,107 @@
+package apimodel
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/sitehand/sitehand/hostapi/redact"
+	"github.com/sitehand/sitehand/scripts/plugins/netlog"
+)
+
+// Tracing reads every response, so it is done for this many credentials and this many values of each.
+const (
+	mostCredentials = 60
+	mostValues      = 3
+)
+
+// slot is a place in a request, with the value there.
+type slot struct{ in, name, value string }
+
+func slotsOf(e *netlog.Entry) (slots []slot) {
+	add := func(in string, fields []field) {
+		for _, f := range fields {
+			slots = append(slots, slot{in, f.name, f.value})
+		}
+	}
+	add(netlog.InHeader, ownHeaders(e))
+	for cookie := range strings.SplitSeq(e.Request.Header("cookie"), ";") {
+		if name, value, ok := strings.Cut(strings.TrimSpace(cookie), "="); ok {
+			slots = append(slots, slot{netlog.InCookie, name, value})
+		}
+	}
+	target, _ := parseURL(e.URL)
+	add(netlog.InQuery, queryFields(target.RawQuery))
+	add(netlog.InBody, formFields(e.Request.Header("content-type"), e.Request.Body))
+	if len(e.Request.Body) <= longestCallBody {
+		add(netlog.InBody, jsonStrings(nil, parseJSON(e.Request.Body), "", 0))
+	}
+	return slots
+}
+
+func jsonStrings(fields []field, value gjson.Result, path string, depth int) []field {
+	if value.Type == gjson.String {
+		return append(fields, field{name: path, value: value.Str})
+	}
+	if value.Type == gjson.JSON && depth < deepestSchema {
+		value.ForEach(func(key, member gjson.Result) bool {
+			fields = jsonStrings(fields, member, joinPath(path, key), depth+1)
+			return true
+		})
+	}
+	return fields
+}
+
+// secretSlots returns the slots of a redacted entry that held a secret, perhaps after one word such as Bearer.
+func secretSlots(e *netlog.Entry) []slot {
+	return slices.DeleteFunc(slotsOf(e), func(s slot) bool {
+		scheme, secret := strings.CutSuffix(s.value, redact.Marker)
+		return !secret || strings.IndexByte(scheme, ' ') != len(scheme)-1
+	})
+}
+
+type credentialKey struct{ origin, in, name string }
+
+func keyOf(origin, in, name string) credentialKey {
+	if in == netlog.InHeader {
+		name = strings.ToLower(name)
+	}
+	return credentialKey{origin, in, name}
+}
+
+// Credentials finds the secrets that requests carry, and says where each comes from. raw and clean
+// are the same entries before and after redaction. The result holds nothing of raw or of places but names.
+func Credentials(pageURL string, raw, clean []netlog.Entry, places []Place) []netlog.Credential {
+	var credentials []netlog.Credential
+	values := map[credentialKey][]string{} // the latest first
+	for i := range slices.Backward(clean) {
+		target, _ := parseURL(clean[i].URL)
+		for _, s := range secretSlots(&clean[i]) {
+			key, scheme := keyOf(originOf(target), s.in, s.name), strings.TrimSuffix(s.value, redact.Marker)
+			known, seen := values[key]
+			if !seen && len(credentials) == mostCredentials || len(known) == mostValues {
+				continue
+			}
+			if !seen {
+				credentials = append(credentials, netlog.Credential{In: s.in, Name: s.name, Origin: key.origin, Scheme: scheme})
+			}
+			values[key] = append(known, strings.TrimPrefix(valueIn(&raw[i], s), scheme))
+		}
+	}
+	t := tracer{newSite(pageURL, nil), raw, clean, places}
+	for i := range credentials {
+		c := &credentials[i]
+		t.trace(c, slices.Compact(values[keyOf(c.Origin, c.In, c.Name)]))
+	}
+	return credentials
+}
+
+func valueIn(raw *netlog.Entry, wanted slot) string {
+	for _, s := range slotsOf(raw) {
+		if s.in == wanted.in && s.name == wanted.name {
+			return s.value
+		}
+	}
+	return ""
+}
