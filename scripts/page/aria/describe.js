@@ -17,7 +17,7 @@ export function describeElement(element) {
   const firstClass = dom.attr(element, "class")?.trim().split(/\s/, 1)[0];
   const mark = id ? `#${CSS.escape(id)}` : firstClass ? `.${CSS.escape(firstClass)}` : "";
   const tag = `<${dom.tag(element)}${mark.length > maxDescriptionChars ? "" : mark}>`;
-  const text = name || (element instanceof HTMLElement ? collapseSpace(dom.innerText(element).slice(0, 1000)) : "");
+  const text = name || (element instanceof HTMLElement ? collapseSpace(dom.renderedText(element).slice(0, 1000)) : "");
   return [isPresentational(role) ? "" : role, tag, text && quoteBriefly(text)].filter(Boolean).join(" ");
 }
 

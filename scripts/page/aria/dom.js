@@ -67,7 +67,7 @@ export const dom = Object.freeze({
   /** @type {(element: Element) => number} */
   clientHeight: unclobbered(Element.prototype, "clientHeight"),
   /** @type {(element: HTMLElement) => string} */
-  innerText: unclobbered(HTMLElement.prototype, "innerText"),
+  renderedText: unclobbered(HTMLElement.prototype, "innerText"),
   /** @type {(document: Document) => HTMLElement | null} */
   documentElement: unclobbered(Document.prototype, "documentElement"),
   /** @type {(document: Document) => HTMLElement | null} */

@@ -209,3 +209,17 @@ function headerCellRole(header) {
   );
   return besideData ? "rowheader" : "columnheader";
 }
+
+/** Tags whose role depends on their attributes or their place. */
+const contextualRoleTags = "a,area,footer,form,header,img,input,li,section,select";
+const tablePartTags = "tbody,td,tfoot,th,thead,tr";
+
+/**
+ * CSS for all the elements that can have the role, and few others.
+ * @param {string} role
+ */
+export function roleSelector(role) {
+  const fixed = [...rolesByTag].flatMap(([tag, its]) => (its === role ? [tag] : []));
+  const inTable = /row|cell|header|none|presentation/.test(role) ? [tablePartTags] : [];
+  return ["[role]", contextualRoleTags, ...inTable, ...fixed].join();
+}
