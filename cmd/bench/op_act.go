@@ -56,7 +56,8 @@ func timePress(t *trial) float64 {
 }
 
 func timeEvaluate(t *trial) float64 {
-	title := t.read(fmt.Sprintf(`document.title = "Title %d"`, t.round))
+	title := fmt.Sprintf("Title %d", t.round)
+	t.read(fmt.Sprintf(`document.title = %q`, title))
 	got, elapsed := t.time(evaluate, "document.title")
 	t.expectText(got.text, title)
 	return elapsed
