@@ -59,8 +59,12 @@ func (b *Builder) Finish() *Tree {
 	b.splitClasses()
 	counts := make([]int32, b.tree.Len())
 	for i := range int32(len(b.tree.Nodes)) {
-		if b.placeChildren(i, counts) == 0 && b.tree.Nodes[i].Kind == Element {
-			b.tree.Nodes[i].Text = b.Intern(b.leafText(i))
+		switch node, elements := &b.tree.Nodes[i], b.placeChildren(i, counts); {
+		case node.Kind != Element:
+		case elements == 0:
+			node.Text = b.Intern(b.ownText(i))
+		default:
+			node.OwnText = b.Intern(b.ownText(i))
 		}
 	}
 	return &b.tree
@@ -118,7 +122,7 @@ func (b *Builder) placeChildren(parent int32, counts []int32) (elements int) {
 	return elements
 }
 
-func (b *Builder) leafText(element int32) string {
+func (b *Builder) ownText(element int32) string {
 	switch b.tree.Tag(element) {
 	case "script", "style", "noscript", "iframe":
 		return ""

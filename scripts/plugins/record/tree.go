@@ -49,17 +49,18 @@ type Pair struct{ Name, Value Str }
 
 // Node is one row of the tree. Nodes are in pre-order, so a subtree is the range from a node to its End.
 type Node struct {
-	Kind   Kind
-	Flags  Flags
-	Parent int32 // None for node 0
-	End    int32 // one past the last descendant
-	Root   int32 // the root that holds the node; a root's own index
-	Number int32 // `i` in dom.json, or None for all but the elements in scope
-	Nth    int32 // the element's place among the siblings with its tag, from 1
-	Tag    Str   // the local name
-	Role   Str   // the computed ARIA role
-	Name   Str   // the accessible name
-	Text   Str   // for an element without child elements, its text collapsed and cut to MaxLeafText
+	Kind    Kind
+	Flags   Flags
+	Parent  int32 // None for node 0
+	End     int32 // one past the last descendant
+	Root    int32 // the root that holds the node; a root's own index
+	Number  int32 // `i` in dom.json, or None for all but the elements in scope
+	Nth     int32 // the element's place among the siblings with its tag, from 1
+	Tag     Str   // the local name
+	Role    Str   // the computed ARIA role
+	Name    Str   // the accessible name
+	Text    Str   // for an element without child elements, its text collapsed and cut to MaxLeafText
+	OwnText Str   // for an element with child elements, the same of the text directly in it
 	// Rect is relative to the viewport of the node's own document. A document's is its viewport within its parent's.
 	Rect    Rect
 	Attrs   Span // of Pairs
@@ -151,7 +152,7 @@ func (s Sections) Tree() (*Tree, error) {
 // validNode checks row i, given that the rows before it are valid.
 func (t *Tree) validNode(i int32) bool {
 	n := &t.Nodes[i]
-	if n.Kind > Fragment || !t.has(n.Tag, n.Role, n.Name, n.Text) || n.Number < None || n.Number > i ||
+	if n.Kind > Fragment || !t.has(n.Tag, n.Role, n.Name, n.Text, n.OwnText) || n.Number < None || n.Number > i ||
 		!n.Attrs.within(len(t.Pairs)) || !n.Styles.within(len(t.Pairs)) || !n.Classes.within(len(t.ClassNames)) {
 		return false
 	}

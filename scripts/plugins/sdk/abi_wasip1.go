@@ -16,7 +16,7 @@ const (
 
 // collectAbove is the heap size below which the collector stays off. An instance serves one call,
 // and collecting in wasm costs far more than the memory it would save.
-const collectAbove = 512 << 20
+const collectAbove = 320 << 20
 
 var input []byte
 

@@ -2,7 +2,6 @@
 package pagefiles
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/sitehand/sitehand/scripts/plugins/record"
@@ -77,7 +76,7 @@ func (w *nodeWriter) visit(i int32, at place) {
 	case record.Document, record.ShadowRoot:
 		at.prefix, at.xpathStart = w.Ranking.Prefix(w.Tree, i), xpathEnd
 	case record.Element:
-		w.xpath = appendStep(w.xpath, w.Tree.Tag(i), node)
+		w.xpath = w.Tree.AppendStep(w.xpath, i)
 		if node.Number != record.None {
 			w.writeNode(i, at)
 			at.parent, at.depth = node.Number, at.depth+1
@@ -87,17 +86,6 @@ func (w *nodeWriter) visit(i int32, at place) {
 		w.visit(child, at)
 	}
 	w.xpath = w.xpath[:xpathEnd]
-}
-
-// appendStep adds an XPath step. A bare name there finds only HTML elements, and a colon would be read as a prefix.
-func appendStep(xpath []byte, tag string, node *record.Node) []byte {
-	xpath = append(xpath, '/')
-	if node.Is(record.Foreign) || strings.IndexByte(tag, ':') >= 0 {
-		xpath = append(append(append(xpath, "*[local-name()='"...), tag...), "']"...)
-	} else {
-		xpath = append(xpath, tag...)
-	}
-	return append(strconv.AppendInt(append(xpath, '['), int64(node.Nth), 10), ']')
 }
 
 func (w *nodeWriter) writeNode(i int32, at place) {
@@ -127,6 +115,9 @@ func (w *nodeWriter) writeNode(i int32, at place) {
 	w.writeAttrs(i)
 	f.Raw(`},"rect":{"x":`).Int(int(node.Rect.X)).Raw(`,"y":`).Int(int(node.Rect.Y)).
 		Raw(`,"w":`).Int(int(node.Rect.W)).Raw(`,"h":`).Int(int(node.Rect.H)).Raw(`},"vis":`).Bool(node.Is(record.Visible))
+	if node.OwnText != 0 {
+		f.Raw(`,"ownText":`).Quote(tree.Get(node.OwnText))
+	}
 	if node.Is(record.Interactive) {
 		f.Raw(`,"interactive":true`)
 	}
@@ -220,11 +211,8 @@ func classifyAttr(name string) attrKind {
 		return attrAlt
 	case "title":
 		return attrTitle
-	case "name", "type", "href", "placeholder", "value", "for", "src", "action", "aria-controls", "autocomplete":
-		return attrListed
+	case "class", "style", "d", "points", "srcset", "srcdoc": // given elsewhere, or bulky and of no use for finding it
+		return attrLeftOut
 	}
-	if strings.HasPrefix(name, "data-") {
-		return attrListed
-	}
-	return attrLeftOut
+	return attrListed
 }
