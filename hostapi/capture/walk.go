@@ -1,0 +1,158 @@
+package capture
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sitehand/sitehand/hostapi/locate"
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/scripts/plugins/record"
+)
+
+const (
+	// frameTimeout keeps one busy frame from costing the whole capture.
+	frameTimeout = 15 * time.Second
+	maxStyled    = 250
+)
+
+const styleNames = `display position color background-color background-image font-family font-size font-weight
+	line-height letter-spacing border-top-width border-color border-radius box-shadow padding-top padding-left
+	margin-top margin-left gap row-gap column-gap justify-content align-items flex-direction grid-template-columns
+	opacity z-index text-transform width height`
+
+// StyleNames returns the computed styles that a bundle holds.
+func StyleNames() []string { return strings.Fields(styleNames) }
+
+// document is one frame as scripts/page/record/walk.js returns it, not yet redacted.
+// Its elements are numbered in the order of the walk.
+type document struct {
+	Serial    int           `json:"serial"`
+	Strings   []string      `json:"strings"`
+	Cells     []int32       `json:"cells"`
+	Fields    []field       `json:"fields"`
+	Frames    []frameOwner  `json:"frames"`
+	Marks     map[int]int32 `json:"marks"`
+	Scope     int32         `json:"scope"`
+	TooDeep   bool          `json:"tooDeep"`
+	Variables [][2]string   `json:"variables"`
+
+	URL        string  `json:"url"`
+	Origin     string  `json:"origin"`
+	Title      string  `json:"title"`
+	Browser    string  `json:"browser"`
+	PixelRatio float64 `json:"pixelRatio"`
+	Viewport   [2]int  `json:"viewport"`
+	Scroll     [4]int  `json:"scroll"`
+
+	frame *page.Frame
+	err   error
+	nodes []int32 // the tree's node for each element
+}
+
+// field is what an input or a text area holds now.
+type field struct {
+	Element int32  `json:"element"`
+	Value   string `json:"value"`
+	Secret  bool   `json:"secret"`
+}
+
+type frameOwner struct {
+	Element int32    `json:"element"`
+	ID      string   `json:"id"`
+	Corner  [2]int32 `json:"box"`
+}
+
+type walkOptions struct {
+	Marks     []int    `json:"marks"`
+	Scope     int      `json:"scope"`
+	Styles    []string `json:"styles"`
+	MaxStyled int      `json:"maxStyled"`
+}
+
+// walkFrames reads every frame at once. The first document is the page's own; only another may have an err.
+func walkFrames(ctx context.Context, p *page.Page, options ReadOptions) ([]*document, error) {
+	reach, err := locate.Prepare(ctx, p.Main())
+	if err != nil {
+		return nil, err
+	}
+	documents := []*document{{frame: p.Main()}}
+	frameCtx, cancel := context.WithTimeoutCause(ctx, frameTimeout, locate.ErrStuck)
+	defer cancel()
+	var frames sync.WaitGroup
+	for _, frame := range reach.Frames[1:] {
+		d := &document{frame: frame}
+		documents = append(documents, d)
+		frames.Go(func() { d.err = d.walk(frameCtx, options) })
+	}
+	for frame, err := range reach.Unreadable {
+		documents = append(documents, &document{frame: frame, err: err})
+	}
+	if err = documents[0].walk(ctx, options); err != nil {
+		cancel()
+	}
+	frames.Wait()
+	return documents, err
+}
+
+func (d *document) walk(ctx context.Context, options ReadOptions) error {
+	if d.frame.ShowsErrorPage() {
+		return fault.New(fault.NavigationFailed, "%s did not load, so the browser shows its own error page. Load it again.", d.frame.URL())
+	}
+	var args walkOptions
+	if options.Styles {
+		args.Styles, args.MaxStyled = StyleNames(), maxStyled
+	}
+	if options.Scope.Frame == d.frame {
+		args.Scope = options.Scope.Ref
+	}
+	for _, element := range options.only {
+		if element.Frame == d.frame {
+			args.Marks = append(args.Marks, element.Ref)
+		}
+	}
+	return d.frame.Call(ctx, "recordDocument", d, args)
+}
+
+// end is the cell that closes an element or a root.
+const end = 6
+
+// cell is one step of the walk. Its numbers for text index the document's Strings.
+type cell struct {
+	kind            record.Kind // or end
+	flags           record.Flags
+	element         int32
+	tag, role, name int32
+	text            int32
+	rect            record.Rect
+	attrs           []int32 // a name, then its value
+	styles          []int32 // a value for each of StyleNames
+}
+
+// each yields the steps of the walk, in one cell that it reuses.
+func (d *document) each(yield func(*cell) bool) {
+	var c cell
+	for rest, elements := d.Cells, int32(0); len(rest) > 0; {
+		c = cell{kind: record.Kind(rest[0])}
+		switch c.kind {
+		case end:
+			rest = rest[1:]
+		case record.Text, record.Comment:
+			c.text, rest = rest[1], rest[2:]
+		case record.Element:
+			c.flags, c.tag, c.role, c.name = record.Flags(rest[1]), rest[2], rest[3], rest[4]
+			c.rect = record.Rect{X: rest[5], Y: rest[6], W: rest[7], H: rest[8]}
+			c.attrs, rest = rest[10:10+2*rest[9]], rest[10+2*rest[9]:]
+			c.styles, rest = rest[1:1+rest[0]], rest[1+rest[0]:]
+			c.element = elements
+			elements++
+		default:
+			c.flags, rest = record.Flags(rest[1]), rest[2:]
+		}
+		if !yield(&c) {
+			return
+		}
+	}
+}
