@@ -1,0 +1,71 @@
+package report
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+// Drift is the outcome of holding a bundle against the live site. Its text must be redacted already.
+type Drift struct {
+	URL       string          `json:"url"`
+	CheckedAt string          `json:"checkedAt"`
+	Selectors []SelectorDrift `json:"selectors,omitempty"`
+	Endpoints []EndpointDrift `json:"endpoints,omitempty"`
+}
+
+// SelectorDrift is the state of node I of dom.json: ok, moved, missing or ambiguous.
+type SelectorDrift struct {
+	I        int    `json:"i"`
+	Selector string `json:"selector"`
+	State    string `json:"state"`
+	Repair   string `json:"repair,omitempty"`
+	Note     string `json:"note,omitempty"`
+}
+
+// EndpointDrift is the state of an endpoint. All states but ok and unseen count as changes.
+type EndpointDrift struct {
+	Method  string   `json:"method"`
+	Path    string   `json:"path"`
+	State   string   `json:"state"`
+	Changes []string `json:"changes,omitempty"`
+}
+
+// AddDrift gives a bundle's report a drift view, in place of any earlier one, and returns the report's path.
+// The caller has checked that it may write in bundleDir, and explains the errors of the file system.
+func AddDrift(bundleDir string, drift Drift) (string, error) {
+	path := filepath.Join(bundleDir, FileName)
+	page, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	before, rest, _ := strings.Cut(string(page), blockStart("drift"))
+	_, after, found := strings.Cut(rest, strings.TrimSpace(blockEnd))
+	if !found {
+		return "", fault.New(fault.InvalidArgument, "%s has been cut or edited, so it cannot show the drift. Capture the page again.", path)
+	}
+	block, err := dataBlock("drift", drift)
+	if err != nil {
+		return "", err
+	}
+	if err := replaceFile(path, before+strings.TrimSpace(block)+after); err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+// replaceFile renames, so that the report is never half written and a link in its place is not followed.
+func replaceFile(path, content string) error {
+	dir, err := os.MkdirTemp(filepath.Dir(path), ".report-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	draft := filepath.Join(dir, FileName)
+	if err := os.WriteFile(draft, []byte(content), 0o666); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
