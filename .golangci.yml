@@ -21,6 +21,10 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # MCP has deprecated roots, but clients name their workspace in no other way.
+      - linters: [staticcheck]
+        text: "SA1019: .*Root"
 formatters:
   enable: [gofmt]
 issues:

@@ -1,0 +1,41 @@
+// Package textfile reads text as users save it.
+package textfile
+
+import (
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+// MaxBytes is the most text that is read from one source.
+const MaxBytes = 16 << 20
+
+// Read returns a file's text as UTF-8. A byte order mark chooses the encoding and is dropped.
+func Read(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", unreadable(err)
+	}
+	defer file.Close()
+	return ReadFrom(file, path)
+}
+
+// ReadFrom is Read for a stream, which messages call by name.
+func ReadFrom(source io.Reader, name string) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	if err != nil {
+		return "", unreadable(err)
+	}
+	if len(data) > MaxBytes {
+		return "", fault.New(fault.Limit, "%s is larger than %d MiB. Give a smaller one.", name, MaxBytes>>20)
+	}
+	return string(data), nil
+}
+
+func unreadable(err error) error {
+	return fault.New(fault.InvalidArgument, "%w. Name a file that exists and that you can read.", err)
+}

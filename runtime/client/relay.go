@@ -1,0 +1,215 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/runtime/config"
+	"github.com/sitehand/sitehand/runtime/wire"
+)
+
+// drainTimeout is how long calls may go on once the client has closed its end, as one that pipes in a file does.
+const drainTimeout = 2 * time.Second
+
+// methodListen is a request that is answered only when it is cancelled.
+const methodListen = "subscriptions/listen"
+
+// relay passes lines on unchanged. It reads only enough of them to survive the hub.
+type relay struct {
+	home   string
+	hello  wire.Hello
+	client *wire.Stream
+
+	mu      sync.Mutex
+	hub     *link
+	pending map[string]string // the method of each unanswered request, by id
+	setup   []wire.Envelope   // what a new hub must hear to carry on where the last one stopped
+	drained chan struct{}     // set when the client has left, closed when nothing is pending
+}
+
+// Relay serves one MCP client until it closes in. If the hub dies, the pending calls fail and
+// the next request starts a new one.
+func Relay(config config.Config, in io.Reader, out io.Writer) error {
+	r := &relay{
+		home:    config.Home,
+		hello:   helloFor(config, ""),
+		client:  wire.NewStream(in, out, wire.MaxRequestBytes),
+		pending: map[string]string{},
+	}
+	defer r.drain()
+	for {
+		line, err := r.client.ReadLine()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case fault.Is(err, fault.Limit):
+			r.refuse(json.RawMessage("null"), jsonrpc.CodeInvalidRequest, err)
+		case err != nil:
+			return err
+		default:
+			r.forward(line)
+		}
+	}
+}
+
+func (r *relay) forward(line []byte) {
+	var message wire.Envelope
+	if err := jsonx.Unmarshal(line, &message); err != nil {
+		r.refuse(json.RawMessage("null"), jsonrpc.CodeParseError,
+			fault.New(fault.InvalidArgument, "a line is not a JSON-RPC message: %w. Send one JSON object a line.", err))
+		return
+	}
+	if !isWhole(line) {
+		line = append(line, '\n')
+	}
+	hub, err := r.admit(message)
+	if err != nil {
+		r.fail(message.ID, message.Method, err)
+	} else if hub != nil && hub.WriteLine(line) != nil {
+		hub.conn.Close() // its reader fails what is pending
+	}
+}
+
+// admit notes a message and returns the hub to send it to. Only a request is worth starting one for.
+func (r *relay) admit(message wire.Envelope) (*link, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	isRequest := message.Method != "" && message.ID != nil
+	if r.hub == nil && isRequest {
+		if err := r.reconnect(); err != nil {
+			return nil, err
+		}
+	}
+	switch message.Method {
+	case "initialize":
+		r.setup = nil
+		fallthrough
+	case "notifications/initialized", methodListen:
+		r.setup = append(r.setup, message)
+	}
+	if isRequest && message.Method != methodListen {
+		r.pending[idKey(message.ID)] = message.Method
+	}
+	return r.hub, nil
+}
+
+func (r *relay) reconnect() error {
+	hub, err := connect(context.Background(), r.home, r.hello)
+	if err != nil {
+		return err
+	}
+	for _, message := range r.setup {
+		err := hub.Write(message)
+		if err == nil && message.Method == "initialize" {
+			_, err = hub.ReadLine() // the client has had its answer
+		}
+		if err != nil {
+			hub.conn.Close()
+			return unreachable(r.home, err)
+		}
+	}
+	r.hub = hub
+	go r.passBack(hub)
+	return nil
+}
+
+func (r *relay) passBack(hub *link) {
+	for {
+		line, err := hub.ReadLine()
+		// Half a line is what a hub leaves when it dies while writing.
+		if err != nil || !isWhole(line) || r.client.WriteLine(line) != nil {
+			break
+		}
+		if id, ok := responseID(line); ok {
+			r.mu.Lock()
+			r.settle(id)
+			r.mu.Unlock()
+		}
+	}
+	hub.conn.Close()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.hub = nil
+	for id, method := range r.pending {
+		r.fail(json.RawMessage(id), method, lost(r.home))
+		r.settle(id)
+	}
+}
+
+func isWhole(line []byte) bool { return line[len(line)-1] == '\n' }
+
+// responseID stops short of the result, which can be megabytes. The hub writes the id before it.
+func responseID(line []byte) (id string, isResponse bool) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(line))
+	_, err := decoder.ReadToken()
+	for err == nil {
+		var token jsontext.Token
+		if token, err = decoder.ReadToken(); err != nil {
+			break
+		}
+		name := token.String()
+		if name == "result" || name == "error" || name == "method" {
+			return id, name != "method"
+		}
+		var value jsontext.Value
+		if value, err = decoder.ReadValue(); name == "id" {
+			id = idKey(value)
+		}
+	}
+	return "", false
+}
+
+// idKey spells an id in the one way that the client's and the hub's spelling share.
+func idKey(id []byte) string {
+	key := jsontext.Value(id).Clone()
+	_ = key.Canonicalize() // it has been parsed once already
+	return string(key)
+}
+
+func (r *relay) settle(id string) {
+	delete(r.pending, id)
+	r.setup = slices.DeleteFunc(r.setup, func(message wire.Envelope) bool {
+		return message.Method == methodListen && idKey(message.ID) == id
+	})
+	if r.drained != nil && len(r.pending) == 0 {
+		close(r.drained)
+		r.drained = nil
+	}
+}
+
+func (r *relay) drain() {
+	drained := make(chan struct{})
+	r.mu.Lock()
+	r.drained = drained
+	r.settle("")
+	r.mu.Unlock()
+	select {
+	case <-drained:
+	case <-time.After(drainTimeout):
+	}
+}
+
+// fail answers for the hub. A tool call gets a result, which a model is shown.
+func (r *relay) fail(id json.RawMessage, method string, err error) {
+	if method != "tools/call" {
+		r.refuse(id, jsonrpc.CodeInternalError, err)
+		return
+	}
+	result, _ := jsonx.Marshal(wire.Failure(err))                             // plain text always encodes
+	_ = r.client.Write(wire.Envelope{Version: "2.0", ID: id, Result: result}) // a client that has gone needs no answer
+}
+
+func (r *relay) refuse(id json.RawMessage, code int64, err error) {
+	_ = r.client.Write(wire.Envelope{Version: "2.0", ID: id, Error: &wire.RPCError{Code: code, Message: err.Error()}})
+}
