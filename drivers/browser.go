@@ -16,6 +16,8 @@ type Browser interface {
 	CloseContext(ctx context.Context, id string) error
 	// Tabs lists tabs without attaching to them.
 	Tabs(ctx context.Context) ([]Tab, error)
+	// Visible lists the tabs that the user can see, the likeliest first. The id is the asking session's.
+	Visible(ctx context.Context, sessionID string) ([]Tab, error)
 	// Open makes a tab without taking focus. It is blank unless the browser can only open it at the URL.
 	Open(ctx context.Context, request OpenRequest) (Tab, error)
 	// Attach returns the tab's session, which ends when the tab closes or is detached.

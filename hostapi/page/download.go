@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"fmt"
+	"time"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 
@@ -34,6 +35,17 @@ func (d *Download) Wait(ctx context.Context) (SavedFile, error) {
 		}
 	}
 	return d.file, d.err
+}
+
+// downloadPatience is how long a reply waits for a file. A slower one is announced in a later reply.
+const downloadPatience = 10 * time.Second
+
+// WaitBriefly reports whether the download has finished, after as long a wait as a reply can afford.
+func (d *Download) WaitBriefly(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, downloadPatience)
+	defer cancel()
+	_, _ = d.Wait(ctx) // String gives the outcome
+	return d.Finished()
 }
 
 // Finished reports whether Wait would return at once.

@@ -88,3 +88,9 @@ func (p *Page) TakeNews() []Event {
 	p.news = nil
 	return news
 }
+
+func (e Popup) String() string {
+	return "A new page opened: " + e.Page.URL() + " (pageId: " + e.Page.ID + ")"
+}
+
+func (e PopupClosed) String() string { return "The page " + e.Page.ID + " has closed." }

@@ -3,7 +3,6 @@ package page
 
 import (
 	"context"
-	"reflect"
 	"sync"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
@@ -12,6 +11,7 @@ import (
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/notify"
+	"github.com/sitehand/sitehand/internal/states"
 )
 
 // Options tie a page to its tab and its owner.
@@ -39,7 +39,7 @@ type Page struct {
 	console consoleLog
 
 	targetHooks notify.List[Target]
-	states      sync.Map // reflect.Type to func() any
+	states      states.Set
 
 	mu             sync.Mutex
 	frames         map[cdptypes.FrameID]*Frame
@@ -195,10 +195,4 @@ func (p *Page) blocked() error {
 }
 
 // State returns a feature's own state for the page, which create makes on first need.
-func State[T any](p *Page, create func() *T) *T {
-	state, ok := p.states.Load(reflect.TypeFor[T]())
-	if !ok {
-		state, _ = p.states.LoadOrStore(reflect.TypeFor[T](), sync.OnceValue(create))
-	}
-	return state.(func() *T)()
-}
+func State[T any](p *Page, create func() *T) *T { return states.Get(&p.states, create) }

@@ -114,3 +114,8 @@ func (p *Page) holdChoosers(change int) {
 		}
 	}
 }
+
+// Note tells a model about the dialog.
+func (d *Dialog) Note() string {
+	return "The page is waiting on " + d.String() + ". Answer it with browser_dialog."
+}

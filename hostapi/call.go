@@ -1,0 +1,195 @@
+package hostapi
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/states"
+)
+
+// Call is one tool call, with all that its handler or body asks of the host. It is safe for concurrent use.
+type Call struct {
+	Session *Session
+	states  states.Set
+	// outermost is the context of the first method, whose deadline is the call's.
+	outermost atomic.Pointer[context.Context]
+
+	mu       sync.Mutex
+	ended    bool
+	turns    map[*ownedPage]turn
+	onPlaced func()
+	deferred []func()
+	images   []Image
+	notices  []string
+}
+
+// turn is a call's place in a page's queue.
+type turn struct {
+	begins <-chan struct{}
+	ends   chan struct{}
+}
+
+// Image is a picture for the model.
+type Image struct {
+	MIME string
+	Data []byte
+}
+
+// Begin starts a call, which must be ended.
+func (s *Session) Begin() *Call { return &Call{Session: s, turns: map[*ownedPage]turn{}} }
+
+// OnPlaced has placed called once the call has its place in a page's queue, or has a page that needs none.
+func (c *Call) OnPlaced(placed func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.onPlaced = placed
+}
+
+func (c *Call) placed() {
+	c.mu.Lock()
+	placed := c.onPlaced
+	c.onPlaced = nil
+	c.mu.Unlock()
+	if placed != nil {
+		placed()
+	}
+}
+
+// Page returns one of the session's pages once the calls before this one are done with it.
+// The call keeps its turn until it ends.
+func (c *Call) Page(ctx context.Context, ref PageRef) (*page.Page, error) {
+	owned, err := c.Session.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.takeTurn(ctx, owned); err != nil {
+		return nil, err
+	}
+	// It may have been closed or claimed again meanwhile.
+	if ref.PageID != "" {
+		if _, err := c.Session.find(ref); err != nil {
+			return nil, err
+		}
+	}
+	return owned.Page, owned.Ready(ctx)
+}
+
+// PageNow is Page without the wait, for what must not queue.
+func (c *Call) PageNow(ref PageRef) (*page.Page, error) {
+	owned, err := c.Session.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	c.placed()
+	return owned.Page, nil
+}
+
+func (c *Call) takeTurn(ctx context.Context, owned *ownedPage) error {
+	c.mu.Lock()
+	if c.ended {
+		c.mu.Unlock()
+		return context.Canceled
+	}
+	place, joined := c.turns[owned]
+	if !joined {
+		place = owned.join()
+		c.turns[owned] = place
+	}
+	c.mu.Unlock()
+	c.placed()
+	select {
+	case <-place.begins:
+		return nil
+	case <-ctx.Done():
+		return fault.New(fault.Timeout, "an earlier call still has the page. Wait for it to end, or close the page.")
+	}
+}
+
+// Defer runs cleanup when the call ends, before the next call on its pages begins. The last added runs first.
+func (c *Call) Defer(cleanup func()) {
+	c.mu.Lock()
+	ended := c.ended
+	c.deferred = append(c.deferred, cleanup)
+	c.mu.Unlock()
+	if ended {
+		cleanup()
+	}
+}
+
+// stuckPatience is how long a page gets to answer after a call on it has run out of time.
+const stuckPatience = 500 * time.Millisecond
+
+// End runs the cleanups and gives up the call's turns.
+func (c *Call) End() {
+	c.mu.Lock()
+	deferred, turns := c.deferred, c.turns
+	c.ended, c.deferred, c.turns = true, nil, nil
+	c.mu.Unlock()
+	for _, cleanup := range slices.Backward(deferred) {
+		cleanup()
+	}
+	outermost := c.outermost.Load()
+	timedOut := outermost != nil && errors.Is((*outermost).Err(), context.DeadlineExceeded)
+	for owned, place := range turns {
+		select {
+		case <-place.begins:
+			if timedOut {
+				go func() {
+					c.unstick(owned.Page)
+					close(place.ends)
+				}()
+			} else {
+				close(place.ends)
+			}
+		default:
+			go func() {
+				<-place.begins
+				close(place.ends)
+			}()
+		}
+	}
+}
+
+func (c *Call) unstick(p *page.Page) {
+	if p.Unstick(stuckPatience) {
+		c.Session.Notify("A script that kept the page from answering was stopped. Reload the page if it misbehaves.")
+	}
+}
+
+// AttachImage adds a picture to the reply.
+func (c *Call) AttachImage(mime string, data []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.images = append(c.images, Image{mime, data})
+}
+
+// Images are the pictures attached so far.
+func (c *Call) Images() []Image {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.images
+}
+
+// Notify adds a line to the reply.
+func (c *Call) Notify(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.notices = append(c.notices, text)
+}
+
+// Notices returns the call's own lines, and takes what has happened in the session that no reply has told yet.
+func (c *Call) Notices() []string {
+	c.mu.Lock()
+	notices := slices.Clone(c.notices)
+	c.mu.Unlock()
+	return append(notices, c.Session.takeNews()...)
+}
+
+// CallState returns a feature's own state for the call, which create makes on first need.
+func CallState[T any](c *Call, create func() *T) *T { return states.Get(&c.states, create) }

@@ -1,0 +1,73 @@
+// Package hostapi is all that a script can do. Tools, plugins and agent code reach pages only
+// through the methods registered here, which take and return JSON.
+package hostapi
+
+import (
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/sitehand/sitehand/drivers/launch"
+	"github.com/sitehand/sitehand/internal/notify"
+)
+
+// Host has the sessions of one home, and the browsers that they share.
+type Host struct {
+	Home     string
+	services sync.Map // reflect.Type to the service
+	changes  notify.List[struct{}]
+
+	// mu guards the tables only, and is never held across a call to a browser.
+	mu       sync.Mutex
+	sessions map[*Session]bool
+	pages    map[string]*ownedPage
+	browsers map[string]*sharedBrowser
+	lastPage int
+}
+
+// NewHost removes what the browsers of an earlier hub left in the home. The caller holds the home's lock.
+func NewHost(home string) *Host {
+	_ = os.RemoveAll(launch.ScratchRoot(home)) // what stays is tried again at the next start
+	return &Host{
+		Home:     home,
+		sessions: map[*Session]bool{},
+		pages:    map[string]*ownedPage{},
+		browsers: map[string]*sharedBrowser{},
+	}
+}
+
+// Idle reports whether no page is open.
+func (h *Host) Idle() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.pages) == 0
+}
+
+// OnChange calls listener after a page has come or gone. It must not block.
+func (h *Host) OnChange(listener func()) (stop func()) {
+	return h.changes.Add(func(struct{}) { listener() })
+}
+
+// Close ends every session, and so every browser that the host started.
+func (h *Host) Close() {
+	h.mu.Lock()
+	sessions := slices.Collect(maps.Keys(h.sessions))
+	h.mu.Unlock()
+	var closing sync.WaitGroup
+	for _, session := range sessions {
+		closing.Go(session.Close)
+	}
+	closing.Wait()
+}
+
+// Provide hands a service of the runtime down to the methods that ask for its type.
+func Provide[T any](h *Host, service T) { h.services.Store(reflect.TypeFor[T](), service) }
+
+// Service returns what was provided for the type, or its zero value.
+func Service[T any](h *Host) T {
+	stored, _ := h.services.Load(reflect.TypeFor[T]())
+	service, _ := stored.(T)
+	return service
+}
