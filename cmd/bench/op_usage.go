@@ -70,11 +70,6 @@ func sumOver(t *trial, chosen func(procfs.Proc) bool, read func(procfs.Proc) (fl
 	return sum
 }
 
-func proportionalMemory(p procfs.Proc) (float64, error) {
-	memory, err := p.ProcSMapsRollup()
-	return float64(memory.Pss) / 1e6, err
-}
-
 func peakMemory(p procfs.Proc) (float64, error) {
 	status, err := p.NewStatus()
 	return float64(status.VmHWM) / 1e6, err

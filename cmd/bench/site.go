@@ -106,7 +106,7 @@ func articleHTML() string {
 			html.WriteString("<p>")
 			for i := range sentences {
 				fmt.Fprintf(&html, `%s <a href="/wiki/%s">%s</a> <em>%s</em> %s.<sup class="note">%d</sup> `,
-					words.next(8), words.next(1), words.next(2), words.next(1), words.next(5), i+1)
+					words.next(4), words.next(1), words.next(2), words.next(1), words.next(2), i+1)
 			}
 		}
 		html.WriteString("<ul>")
