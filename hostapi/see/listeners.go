@@ -1,0 +1,164 @@
+package see
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	cdptypes "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/sitehand/sitehand/drivers/cdp"
+	"github.com/sitehand/sitehand/hostapi/locate"
+	"github.com/sitehand/sitehand/hostapi/page"
+)
+
+const (
+	// maxListeningNodes bounds the look-ups of one snapshot, each of which is a command.
+	maxListeningNodes = 20_000
+	// frameworkEventTypes is more than an element listens to for itself. React's root listens to every type.
+	frameworkEventTypes = 30
+)
+
+type nodeSet = map[cdptypes.BackendNodeID]bool
+
+type listenerList struct {
+	Listeners []struct {
+		Type string                 `json:"type"`
+		Node cdptypes.BackendNodeID `json:"backendNodeId"`
+	} `json:"listeners"`
+}
+
+// getEventListeners decodes two fields of what can be a long reply.
+var getEventListeners = cdptypes.Command[domdebugger.GetEventListenersParams, listenerList]{Method: domdebugger.CommandGetEventListeners}
+
+// clickable returns the nodes that listen for a press of their own.
+func (l listenerList) clickable() nodeSet {
+	clickable, counts := nodeSet{}, map[cdptypes.BackendNodeID]int{}
+	for _, listener := range l.Listeners {
+		counts[listener.Node]++
+		switch listener.Type {
+		case "click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup":
+			if len(clickable) < maxListeningNodes {
+				clickable[listener.Node] = true
+			}
+		}
+	}
+	maps.DeleteFunc(clickable, func(node cdptypes.BackendNodeID, _ bool) bool { return counts[node] >= frameworkEventTypes })
+	return clickable
+}
+
+// listenedDocument is the top document of a process, with the listening nodes that its page scripts have been told of.
+type listenedDocument struct {
+	context page.Context
+	object  runtime.RemoteObjectID
+
+	mu   sync.Mutex
+	told nodeSet
+}
+
+// listenedDocuments maps a page's *page.Frame to its *listenedDocument.
+type listenedDocuments struct{ sync.Map }
+
+type listenerSearch []documentSearch
+
+type documentSearch struct {
+	*listenedDocument
+	page  *page.Page
+	isNew bool
+	list  cdp.Pending[listenerList]
+}
+
+// startListenerSearch asks each process once, as its answer covers the child frames that it renders.
+func startListenerSearch(ctx context.Context, frames []*page.Frame) (listenerSearch, error) {
+	known := page.State(frames[0].Page(), func() *listenedDocuments { return &listenedDocuments{} })
+	known.Range(func(frame, _ any) bool {
+		if frame.(*page.Frame).Detached() {
+			known.Delete(frame)
+		}
+		return true
+	})
+	var search listenerSearch
+	for i, frame := range frames {
+		if i > 0 && frame.Session() == frame.Parent().Session() {
+			continue
+		}
+		document, isNew, err := known.of(ctx, frame)
+		if err != nil && i == 0 {
+			return nil, err
+		}
+		if err == nil {
+			list := cdp.Start(document.context.Session, getEventListeners,
+				domdebugger.GetEventListenersParams{ObjectID: document.object, Depth: new(int64(-1)), Pierce: new(true)})
+			search = append(search, documentSearch{document, frame.Page(), isNew, list})
+		}
+	}
+	return search, nil
+}
+
+func (d *listenedDocuments) of(ctx context.Context, frame *page.Frame) (document *listenedDocument, isNew bool, err error) {
+	world, err := frame.Context(ctx, page.Isolated)
+	if err != nil {
+		return nil, false, err
+	}
+	if known, ok := d.Load(frame); ok && known.(*listenedDocument).context == world {
+		return known.(*listenedDocument), false, nil
+	}
+	found, err := cdp.Do(ctx, world.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: world.UniqueID})
+	if ctx.Err() != nil {
+		return nil, false, context.Cause(ctx)
+	}
+	if err != nil {
+		return nil, false, page.ErrDocumentGone
+	}
+	document = &listenedDocument{context: world, object: found.Result.ObjectID}
+	d.Store(frame, document)
+	return document, true, nil
+}
+
+// document tells the first frame's document from any other.
+func (s listenerSearch) document() string { return s[0].context.UniqueID }
+
+// familiar reports whether every document has been searched before.
+func (s listenerSearch) familiar() bool {
+	return !slices.ContainsFunc(s, func(d documentSearch) bool { return d.isNew })
+}
+
+// finish tells the page scripts what has changed, and reports whether that can change a snapshot.
+// A document that fails here has gone or stuck, which the walk reports.
+func (s listenerSearch) finish(ctx context.Context) (matters bool) {
+	for _, search := range s {
+		patient, cancel := context.WithTimeout(ctx, frameReadPatience)
+		matters = search.finish(patient) || matters
+		cancel()
+	}
+	return matters
+}
+
+func (s documentSearch) finish(ctx context.Context) (matters bool) {
+	list, err := s.list.Wait(ctx)
+	if err != nil {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := list.clickable()
+	for listening, nodes := range map[bool][]cdptypes.BackendNodeID{true: without(now, s.told), false: without(s.told, now)} {
+		for frame, own := range locate.NodesByFrame(ctx, s.page, s.context.Session, nodes) {
+			var shows bool
+			if frame.CallWithNodes(ctx, "markClickListeners", own, &shows, listening) == nil {
+				matters = matters || shows
+			}
+		}
+	}
+	if ctx.Err() == nil {
+		s.told = now
+	}
+	return matters
+}
+
+func without(nodes, others nodeSet) []cdptypes.BackendNodeID {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(nodes)), func(node cdptypes.BackendNodeID) bool { return others[node] })
+}

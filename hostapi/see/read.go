@@ -1,0 +1,203 @@
+package see
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	cdptypes "github.com/chromedp/cdproto/cdp"
+
+	"github.com/sitehand/sitehand/hostapi/locate"
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/hostapi/redact"
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+const (
+	// frameReadPatience is for a child frame that answered a moment ago, and may have stuck since.
+	frameReadPatience = 10 * time.Second
+	// readAttempts allows for documents that are replaced under a read.
+	readAttempts = 3
+	neverMeasure = math.MaxInt32
+)
+
+// scope is what to read. Its JSON is the argument of readOutline in scripts/page/snapshot/outline.js.
+type scope struct {
+	frame *page.Frame
+	// Root is the ref of the element to read, or 0 for the whole document.
+	Root int  `json:"root,omitzero"`
+	URLs bool `json:"urls,omitzero"`
+	// MeasureOver is the size, in characters, above which it matters what is on screen.
+	MeasureOver int `json:"measureOver"`
+}
+
+// view is an outline and the document that it shows.
+type view struct {
+	lines    outline
+	document string
+}
+
+func read(ctx context.Context, r *redact.Redactor, s scope) (v view, err error) {
+	ctx, done := s.frame.Page().Guard(ctx)
+	defer done()
+	for range readAttempts {
+		if v, err = readOnce(ctx, r, s); !errors.Is(err, page.ErrDocumentGone) {
+			break
+		}
+	}
+	return v, err
+}
+
+// readOnce sends the look-ups for closed roots and listeners ahead of the walk. They seldom bring news
+// to a document that has had them before, so there the walk does not wait for them, and is repeated if they do.
+func readOnce(ctx context.Context, r *redact.Redactor, s scope) (view, error) {
+	reach, err := locate.Link(ctx, s.frame)
+	if err != nil {
+		return view{}, err
+	}
+	if len(reach.Frames) > 1 && s.MeasureOver != neverMeasure {
+		s.MeasureOver = 0
+	}
+	roots := locate.StartRootSearch(reach.Frames)
+	listeners, err := startListenerSearch(ctx, reach.Frames)
+	if err != nil {
+		return view{}, err
+	}
+	var w walk
+	if listeners.familiar() {
+		if w, err = walkFrames(ctx, reach, s); err != nil {
+			return view{}, err
+		}
+	}
+	newRoots, err := roots.Finish(ctx)
+	if err != nil {
+		return view{}, err
+	}
+	if newListeners := listeners.finish(ctx); newRoots || newListeners || !listeners.familiar() {
+		if w, err = walkFrames(ctx, reach, s); err != nil {
+			return view{}, err
+		}
+	}
+	return view{lines: w.redacted(r), document: listeners.document()}, nil
+}
+
+// walk collects the lines of a frame and its descendants, not yet redacted.
+type walk struct {
+	reach locate.Reach
+	lines outline
+	// fields are the text fields that hold something, by line.
+	fields map[int]field
+}
+
+type field struct {
+	name   string
+	secret bool
+}
+
+func walkFrames(ctx context.Context, reach locate.Reach, s scope) (walk, error) {
+	w := walk{reach: reach, fields: map[int]field{}}
+	err := w.addFrame(ctx, s, 0, true)
+	return w, errors.Join(err, context.Cause(ctx))
+}
+
+func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) error {
+	var records string
+	callCtx := ctx
+	if depth > 0 {
+		var cancel context.CancelFunc
+		callCtx, cancel = context.WithTimeoutCause(ctx, frameReadPatience, locate.ErrStuck)
+		defer cancel()
+	}
+	if err := s.frame.CallMinting(callCtx, "readOutline", &records, s); err != nil {
+		return err
+	}
+	for record := range strings.Lines(records) {
+		l, key, secret := parseRecord(strings.TrimSuffix(record, "\n"))
+		l.depth, l.element.Frame, l.onScreen = l.depth+depth, s.frame, l.onScreen && onScreen
+		if l.text != "" && l.role != "iframe" && (secret || key != "") {
+			w.fields[len(w.lines)] = field{key, secret}
+		}
+		w.lines = append(w.lines, l)
+		if l.role == "iframe" {
+			inner := scope{frame: s.frame.Page().Frame(cdptypes.FrameID(key)), URLs: s.URLs, MeasureOver: s.MeasureOver}
+			w.addChildFrame(ctx, inner)
+		}
+	}
+	return nil
+}
+
+var (
+	errNoDocument = errors.New("the frame has no document yet. Try again.")
+	errLoadFailed = errors.New("the frame failed to load, or its site refuses to be framed.")
+)
+
+// addChildFrame puts a frame's lines under the last line, or says there why it cannot.
+func (w *walk) addChildFrame(ctx context.Context, s scope) {
+	holder := len(w.lines) - 1
+	err := w.reach.Unreadable[s.frame]
+	switch {
+	case s.frame == nil:
+		err = errNoDocument
+	case s.frame.ShowsErrorPage():
+		err = errLoadFailed
+	case err == nil:
+		err = w.addFrame(ctx, s, w.lines[holder].depth+1, w.lines[holder].onScreen)
+	}
+	if err == nil {
+		return
+	}
+	w.lines[holder].states, w.lines[holder].text = "unreadable", err.Error()
+	if coded, ok := errors.AsType[*fault.Error](err); ok {
+		w.lines[holder].text = coded.Message
+	}
+}
+
+// parseRecord reads the fields that readOutline writes. A plain line stops after the fourth.
+func parseRecord(record string) (l line, key string, secret bool) {
+	next := func() (field string) {
+		field, record, _ = strings.Cut(record, "\t")
+		return field
+	}
+	l.depth, _ = strconv.Atoi(next())
+	l.role = next()
+	flags := next()
+	l.text, l.name = restoreSeparators(next()), next()
+	if ref := next(); ref != "" {
+		l.element.Ref, _ = strconv.Atoi(ref)
+	}
+	l.states, l.url = next(), restoreSeparators(next())
+	l.onScreen, l.control, l.focused = strings.Contains(flags, "v"), strings.Contains(flags, "c"), strings.Contains(flags, "f")
+	return l, next(), strings.Contains(flags, "s")
+}
+
+func restoreSeparators(field string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(field, "\x1e", "\n"), "\x1f", "\t")
+}
+
+// redacted masks the fields first, so that their values are known wherever else the page shows them.
+func (w *walk) redacted(r *redact.Redactor) outline {
+	for i, f := range w.fields {
+		if value := &w.lines[i].text; f.secret {
+			r.LearnPassword(*value)
+			*value = redact.Marker
+		} else {
+			*value = r.Value(redact.Element{Tag: "input", Name: f.name}, *value)
+		}
+	}
+	for i := range w.lines {
+		l := &w.lines[i]
+		if l.text != "" {
+			l.text = r.Text(l.text)
+		}
+		if l.name != "" {
+			l.name = shorten(r.Text(l.name), maxNameChars)
+		}
+		if l.url != "" {
+			l.url = shorten(r.URL(l.url), maxURLChars)
+		}
+	}
+	return w.lines
+}

@@ -1,0 +1,291 @@
+// One pass over the flat tree, which turns what is displayed into lines.
+
+import { collapseSpace, dom } from "../aria/dom.js";
+import { flatChildren, flatContains } from "../aria/flat.js";
+import { labelElementsOf, nameOf } from "../aria/names.js";
+import { roleOf, wordSet } from "../aria/roles.js";
+import { isDisplayed, isVisible } from "../aria/visibility.js";
+import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
+import { markupHintOf, readValue, statesOf } from "./details.js";
+import { controlRoles, OutlineLine, textLine } from "./line.js";
+import { clickListeners } from "./listeners.js";
+import { attachLine, dropTextGivenBy, nameLine } from "./tidy.js";
+
+const maxOutlineElements = 500_000;
+const maxOutlineChars = 10_000_000;
+const maxOutlineDepth = 1000;
+/** An element that listens for clicks over more controls than this is passing them on, not a target itself. */
+const maxControlsInClickable = 3;
+
+const undrawnTags = wordSet("clipPath defs desc head marker mask metadata noscript pattern script style symbol title");
+const opaqueTags = wordSet("audio canvas embed frame iframe img input meter progress select textarea video");
+/** These have no ARIA role, so a line shows the tag. */
+const selfNamedTags = wordSet("audio canvas summary video");
+const frameTags = wordSet("embed frame iframe object");
+const textRoles = wordSet(`
+  caption code definition document emphasis generic insertion mark math none paragraph presentation rowgroup separator
+  strong subscript superscript term time`);
+const targetRoles = wordSet(`
+  alertdialog application audio canvas complementary dialog form grid main navigation region table tabpanel tree
+  treegrid video`);
+
+/** Reads one document, or one element of it. */
+export class OutlineWalk {
+  elements = 0;
+  chars = 0;
+  depth = 0;
+  /** Inline text that no line holds yet. */
+  run = "";
+  /** @type {Text | null} */
+  runStart = null;
+  preformatted = false;
+  /** The limit that cut the walk short, if any. */
+  cut = "";
+
+  /** @param {Element} root */
+  constructor(root) {
+    this.root = root;
+  }
+
+  read() {
+    const top = new OutlineLine("", this.root);
+    if (isDisplayed(this.root)) this.visit(this.root, top, false);
+    this.endRun(top);
+    if (this.cut) top.add(textLine(`${this.cut}. Use target to read a part.`, this.root, "cut"));
+    return top.children;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {OutlineLine} parent
+   * @param {boolean} underPointer Whether an ancestor already accounts for a pointer cursor.
+   */
+  visit(element, parent, underPointer) {
+    const tag = dom.tag(element);
+    if (undrawnTags.has(tag) || overlayHosts.has(element) || !this.admit()) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none") return;
+    const inline = display === "inline" || display === "contents";
+    const visible = style.visibility === "visible";
+    // Table parts neither scroll nor skip their content, and there can be very many.
+    const boxed = !inline && !display.startsWith("table-");
+    const role = visible ? roleOf(element) : "";
+    const pointer = !controlRoles.has(role) && style.cursor === "pointer";
+    const line = visible ? this.lineFor(element, tag, role, pointer && !underPointer) : null;
+    const scrolls = boxed && visible && isScrollPane(element, style);
+    const own = line ?? (scrolls ? new OutlineLine("generic", element) : null);
+
+    if (own || tag === "br" || (!inline && !display.startsWith("inline") && display !== "ruby")) this.endRun(parent);
+    else if (!inline) this.run += " ";
+    if (!opaqueTags.has(tag) && !(boxed && style.contentVisibility === "hidden")) {
+      this.visitChildren(element, tag, own ?? parent, visible, pointer || controlRoles.has(role));
+    }
+    if (own) {
+      this.endRun(own);
+      if (scrolls) own.states.push("scrollable");
+      own.hasRef ||= scrolls;
+      this.finish(own, element, role, parent);
+    } else if (!inline && !display.startsWith("inline") && display !== "ruby") this.endRun(parent);
+    else if (!inline) this.run += " ";
+  }
+
+  admit() {
+    if (++this.elements > maxOutlineElements) this.cut = `the document has over ${maxOutlineElements} elements`;
+    else if (this.depth > maxOutlineDepth) this.cut = `elements nested over ${maxOutlineDepth} deep are left out`;
+    else return this.chars <= maxOutlineChars;
+    return false;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} tag
+   * @param {OutlineLine} line
+   * @param {boolean} visible
+   * @param {boolean} pointer
+   */
+  visitChildren(element, tag, line, visible, pointer) {
+    const { preformatted } = this;
+    this.preformatted ||= tag === "pre";
+    this.depth++;
+    if (tag === "slot" || tag === "details") {
+      for (const child of drawnChildren(element)) this.visitNode(child, line, visible, pointer);
+    } else {
+      for (let child = dom.firstChild(shadowRootOf(element) ?? element); child; child = dom.nextSibling(child)) {
+        this.visitNode(child, line, visible, pointer);
+      }
+    }
+    if (this.preformatted !== preformatted) this.endRun(line);
+    this.depth--;
+    this.preformatted = preformatted;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {OutlineLine} line
+   * @param {boolean} visible
+   * @param {boolean} pointer
+   */
+  visitNode(node, line, visible, pointer) {
+    if (node instanceof Element) this.visit(node, line, pointer);
+    else if (visible && node instanceof Text && this.chars <= maxOutlineChars) {
+      const { data } = node;
+      if (!this.runStart && /\S/.test(data)) this.runStart = node;
+      this.run += this.withinTextLimit(data);
+    }
+  }
+
+  /**
+   * A cut falls between words, since the host could not recognise part of a secret.
+   * @param {string} text
+   */
+  withinTextLimit(text) {
+    const room = maxOutlineChars - this.chars;
+    this.chars += text.length;
+    if (text.length <= room) return text;
+    this.cut = `the document has over ${maxOutlineChars} characters of text`;
+    return text.slice(0, Math.max(0, text.lastIndexOf(" ", room)));
+  }
+
+  /** @param {OutlineLine} parent */
+  endRun(parent) {
+    const { run, runStart } = this;
+    this.run = "";
+    if (!runStart) return;
+    this.runStart = null;
+    const texts = this.preformatted ? run.split("\n").map((text) => text.trimEnd()) : [collapseSpace(run)];
+    for (const text of texts) if (text) parent.add(textLine(text, runStart));
+  }
+
+  /**
+   * The line that the element starts, or null if it only styles or lays out its content.
+   * @param {Element} element
+   * @param {string} tag
+   * @param {string} role
+   * @param {boolean} pointer
+   */
+  lineFor(element, tag, role, pointer) {
+    if (frameTags.has(tag) && (tag.endsWith("frame") || frameIds.has(element))) {
+      const frame = new OutlineLine("iframe", element);
+      frame.key = frameIds.get(element) ?? "?";
+      frame.hasRef = true;
+      return frame;
+    }
+    if (element instanceof HTMLInputElement && hasStandIn(element)) return null;
+    if (element instanceof HTMLLabelElement && element.control) return new OutlineLine("label", element);
+    const shown = role && !textRoles.has(role) ? role : selfNamedTags.has(tag) ? tag : "";
+    const mark = controlRoles.has(shown) ? "" : actionMarkOf(element, tag, pointer);
+    if (!shown && !mark && !dom.attr(element, "aria-label")) return null;
+    const line = new OutlineLine(shown || "generic", element);
+    line.control = controlRoles.has(shown) || mark !== "";
+    line.hasRef = line.control || targetRoles.has(shown);
+    if (mark) line.states.push(mark);
+    return line;
+  }
+
+  /**
+   * @param {OutlineLine} line
+   * @param {Element} element
+   * @param {string} role
+   * @param {OutlineLine} parent
+   */
+  finish(line, element, role, parent) {
+    if (line.role === "label" && element instanceof HTMLLabelElement) {
+      this.finishLabel(line, /** @type {HTMLElement} */ (element.control));
+    } else {
+      if (line.states[0] === "clickable") settleClickable(line, element);
+      nameLine(line, element, role);
+      line.states.push(...statesOf(element, role, line.control));
+      readValue(line, element);
+      if (opaqueTags.has(dom.tag(element))) line.text = this.withinTextLimit(line.text);
+      if (role === "link") line.url = dom.attr(element, "href") ?? "";
+      const isMute = line.control && line.children.length === 0 && !/[\p{L}\p{N}]/u.test(line.name + line.text);
+      const hint = isMute && !/[!-~×]/.test(line.name + line.text) && markupHintOf(element);
+      if (hint) line.states.push(`hint=${hint}`);
+    }
+    attachLine(line, parent);
+  }
+
+  /**
+   * A label's text is its control's name. Where the control is hidden for styling, the label takes its place.
+   * @param {OutlineLine} line
+   * @param {HTMLElement} control
+   */
+  finishLabel(line, control) {
+    line.role = "generic";
+    if (control instanceof HTMLInputElement && hasStandIn(control)) {
+      line.role = roleOf(control);
+      line.control = line.hasRef = true;
+      line.name = nameOf(control, line.role);
+      line.states = statesOf(control, line.role, true);
+      readValue(line, control);
+      dropTextGivenBy(line.name, line);
+    } else if (isVisible(control) && flatContains(this.root, control)) {
+      dropTextGivenBy(nameOf(control), line);
+    }
+  }
+}
+
+/**
+ * A closed `<details>` draws only its summary.
+ * @param {Element} element
+ */
+function drawnChildren(element) {
+  const children = flatChildren(element);
+  if (!(element instanceof HTMLDetailsElement) || element.open) return children;
+  return children.filter((child) => child instanceof Element && isDisplayed(child));
+}
+
+/**
+ * Whether the input is out of sight, and is worked through its label.
+ * @param {HTMLInputElement} input
+ */
+function hasStandIn(input) {
+  const { type } = input;
+  if (type !== "checkbox" && type !== "radio" && type !== "file") return false;
+  return !isVisible(input) && labelElementsOf(input).some(isVisible);
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isScrollPane(element, style) {
+  const overflow = style.overflowY;
+  if ((overflow !== "auto" && overflow !== "scroll") || element instanceof HTMLHtmlElement) return false;
+  return dom.scrollHeight(element) > dom.clientHeight(element) + 1;
+}
+
+/**
+ * How an element that is no control by its role can be acted on, or "".
+ * @param {Element} element
+ * @param {string} tag
+ * @param {boolean} pointer
+ */
+function actionMarkOf(element, tag, pointer) {
+  if (dom.matches(element, '[contenteditable]:not([contenteditable="false" i]),[draggable=true],[tabindex="0"]')) {
+    if (dom.hasAttr(element, "contenteditable") && dom.matches(element, ":read-write")) return "editable";
+    if (dom.attr(element, "draggable") === "true") return "draggable";
+    if (dom.attr(element, "tabindex") === "0") return "clickable";
+  }
+  return (pointer || clickListeners.has(element)) && tag !== "html" && tag !== "body" ? "clickable" : "";
+}
+
+/**
+ * A list or table that listens for clicks does so for its items; a large container, for its controls.
+ * @param {OutlineLine} line
+ * @param {Element} element
+ */
+function settleClickable(line, element) {
+  const items = line.children.filter((child) => child.role === "listitem" || child.role === "row");
+  const forItems = items.length > 1 && items.length === line.children.length;
+  if (forItems) {
+    for (const item of items) item.control = item.hasRef = item.control || item.controlsBelow === 0;
+    line.controlsBelow += items.length;
+  }
+  const passesOn = line.controlsBelow > maxControlsInClickable && getComputedStyle(element).cursor !== "pointer";
+  if (!forItems && (!passesOn || line.role === "row" || line.role === "listitem")) return;
+  line.states.shift();
+  line.control = false;
+  line.hasRef = targetRoles.has(line.role) || line.states.length > 0;
+}
