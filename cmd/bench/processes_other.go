@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"runtime"
 
 	"github.com/prometheus/procfs"
 )
@@ -13,3 +14,5 @@ var errNotLinux = errors.New("the benchmark reads /proc, so it runs on Linux onl
 func adoptOrphans() error { return errNotLinux }
 
 func proportionalMemory(procfs.Proc) (float64, error) { return 0, errNotLinux }
+
+func processorName() string { return runtime.GOARCH }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log"
@@ -10,8 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-
-	"github.com/prometheus/procfs"
 
 	"github.com/sitehand/sitehand/drivers/launch"
 )
@@ -95,14 +92,8 @@ func (r *rig) close() {
 
 // describe names what the figures depend on.
 func (r *rig) describe() string {
-	processor := runtime.GOARCH
-	if fs, err := procfs.NewDefaultFS(); err == nil {
-		if cpus, err := fs.CPUInfo(); err == nil && len(cpus) > 0 {
-			processor = cmp.Or(cpus[0].ModelName, processor)
-		}
-	}
 	return fmt.Sprintf("%s (`%s`), Node %s, %d cores of %s.",
-		versionOf(r.browser), filepath.Base(r.browser), versionOf("node"), runtime.NumCPU(), processor)
+		versionOf(r.browser), filepath.Base(r.browser), versionOf("node"), runtime.NumCPU(), processorName())
 }
 
 func versionOf(program string) string {
