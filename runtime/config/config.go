@@ -35,7 +35,7 @@ type Config struct {
 type choice struct{ text, origin, base string }
 
 // Load reads the settings. flags maps the names of keys, and "home", to what the command line gave.
-func Load(flags map[string]string) (Config, error) {
+func Load(defaults settings.Settings, flags map[string]string) (Config, error) {
 	home, err := Home(flags["home"])
 	if err != nil {
 		return Config{}, err
@@ -48,7 +48,7 @@ func Load(flags map[string]string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	config := Config{Home: home, WorkingDir: resolved(cwd), Settings: settings.Defaults()}
+	config := Config{Home: home, WorkingDir: resolved(cwd), Settings: defaults}
 	for _, key := range Keys {
 		for _, chosen := range []choice{
 			{flags[key.Name], "--" + key.Flag(), cwd},

@@ -38,7 +38,7 @@ func setUp(t *testing.T, file string) (user, project string) {
 
 func mustLoad(t *testing.T, flags map[string]string) settings.Settings {
 	t.Helper()
-	config, err := Load(flags)
+	config, err := Load(settings.Defaults(), flags)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 	} {
 		t.Run(file, func(t *testing.T) {
 			setUp(t, file)
-			_, err := Load(nil)
+			_, err := Load(settings.Defaults(), nil)
 			if !fault.Is(err, fault.InvalidArgument) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "config.toml") {
 				t.Errorf("got %v, want %s", err, want)
 			}

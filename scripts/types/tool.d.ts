@@ -41,3 +41,6 @@ declare const host: {
   /** Calls a method of the host API. Rejects with a {@link Fault}. */
   call(method: string, args?: object): Promise<Json>;
 };
+
+/** What the linker calls a module's default export. */
+declare const defaultExport: Tool;
