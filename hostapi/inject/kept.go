@@ -1,0 +1,128 @@
+package inject
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"github.com/sitehand/sitehand/drivers/cdp"
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/scripts"
+)
+
+const (
+	maxKept = 50
+	// passingStyle is the id of the element whose CSS each call replaces.
+	passingStyle = "dsh-injected-style"
+)
+
+func styleID(name string) string {
+	if name == "" {
+		return passingStyle
+	}
+	return "sitehand-style-" + name
+}
+
+// SetStyle replaces the CSS of that name in the present document. The name is empty for CSS that is not kept.
+func SetStyle(ctx context.Context, p *page.Page, name, css string) error {
+	return p.Main().Call(ctx, "setInjectedStyle", nil, styleID(name), css)
+}
+
+// Kept is what a page's later documents get, by name.
+type Kept struct {
+	page    *page.Page
+	mu      sync.Mutex
+	removes map[string][]func()
+}
+
+// KeptBy returns the page's own.
+func KeptBy(p *page.Page) *Kept {
+	return page.State(p, func() *Kept { return &Kept{page: p, removes: map[string][]func(){}} })
+}
+
+// Names are in order.
+func (k *Kept) Names() []string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return slices.Sorted(maps.Keys(k.removes))
+}
+
+// Put replaces what is kept under the name. The script may be nil, and the CSS empty.
+func (k *Kept) Put(name string, script *Delivery, css string) error {
+	k.Remove(name)
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if len(k.removes) == maxKept {
+		return fault.New(fault.Limit, "the page keeps %d scripts already. Remove one by giving its name alone as persist.", maxKept)
+	}
+	if css != "" {
+		source, err := scripts.Bundle("page/inject/style.js")
+		if err != nil {
+			return err
+		}
+		args, err := jsonx.Marshal([]string{styleID(name), css, k.page.URL()})
+		if err != nil {
+			return err
+		}
+		k.removes[name] = append(k.removes[name], k.add("(() => {"+source+"keepInjectedStyle(..."+string(args)+");})()", page.Isolated))
+	}
+	if script != nil {
+		expression, err := script.expression(true)
+		if err != nil {
+			return err
+		}
+		k.removes[name] = append(k.removes[name], k.add(expression, script.World))
+	}
+	return nil
+}
+
+// Remove reports whether anything had the name.
+func (k *Kept) Remove(name string) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	removes, found := k.removes[name]
+	delete(k.removes, name)
+	for _, remove := range removes {
+		remove()
+	}
+	return found
+}
+
+// add has every later document of the page, in any process, start with the source.
+func (k *Kept) add(source, world string) (remove func()) {
+	var mu sync.Mutex
+	added := map[*cdp.Session]cdppage.ScriptIdentifier{}
+	forget := func() {
+		for session, id := range added {
+			cdp.Start(session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: id})
+		}
+		clear(added)
+	}
+	removed := false
+	stop := k.page.EachTarget(func(target page.Target) {
+		if !target.IsFrame() {
+			return
+		}
+		cdp.Then(target.Session, cdppage.AddScriptToEvaluateOnNewDocument,
+			cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: world},
+			func(result cdppage.AddScriptToEvaluateOnNewDocumentResult, _ error) {
+				mu.Lock()
+				defer mu.Unlock()
+				if added[target.Session] = result.Identifier; removed {
+					forget()
+				}
+			})
+	})
+	return func() {
+		stop()
+		mu.Lock()
+		defer mu.Unlock()
+		removed = true
+		forget()
+	}
+}
