@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/dop251/goja"
 
@@ -21,6 +22,9 @@ func (t *Thrown) Error() string { return t.Text }
 
 func (r *Runtime) failure(err error) error {
 	if r.ctx.Err() != nil {
+		if interrupt, ok := errors.AsType[*goja.InterruptedError](err); ok {
+			r.interruptedAt = interrupt.String()
+		}
 		return context.Cause(r.ctx)
 	}
 	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
@@ -33,6 +37,20 @@ func (r *Runtime) failure(err error) error {
 		return r.thrown(exception.Value())
 	}
 	return err
+}
+
+// Whereabouts is the stack of a run that its context ended: where it was running, or else the calls that it
+// was waiting for, the latest first.
+func (r *Runtime) Whereabouts() string {
+	stack := r.interruptedAt
+	// The stacks are only a hint, and the interrupt may still land here.
+	r.VM.ClearInterrupt()
+	_ = r.guard(func() {
+		for _, call := range slices.Backward(r.pending) {
+			stack += stringAt(call, "stack")
+		}
+	})
+	return stack
 }
 
 // thrown keeps the code of an error that has one of ours, as those of the host do.

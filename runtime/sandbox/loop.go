@@ -58,12 +58,11 @@ func (r *Runtime) await(value goja.Value) (goja.Value, error) {
 
 // turn waits for one answer or timer, and runs what follows from it.
 func (r *Runtime) turn() error {
-	if r.pending == 0 && r.timers.idle() {
+	if len(r.pending) == 0 && r.timers.idle() {
 		return fault.New(fault.ScriptError, "the script awaits a promise that nothing is left to settle. Resolve or reject it.")
 	}
 	select {
 	case settle := <-r.answers:
-		r.pending--
 		return settle()
 	case <-r.timers.next():
 		return r.timers.fire()
@@ -76,14 +75,15 @@ func (r *Runtime) callHost(call goja.FunctionCall) goja.Value {
 	method, args := r.message(call)
 	// Made now, so that its stack leads to the line that made the call.
 	failure := r.newError()
-	if r.pending >= MaxPendingCalls {
+	if len(r.pending) >= MaxPendingCalls {
 		r.Throw(fault.New(fault.Limit, "more than %d calls are under way at once. Await some before making more.", MaxPendingCalls))
 	}
 	promise, resolve, reject := r.VM.NewPromise()
-	r.pending++
+	r.pending = append(r.pending, failure)
 	inorder.Go(r.ctx, func(ctx context.Context) {
 		result, err := r.host(ctx, method, args)
 		settle := func() error {
+			r.pending = slices.DeleteFunc(r.pending, func(call *goja.Object) bool { return call == failure })
 			var value goja.Value
 			if err == nil {
 				value, err = r.Decode(result)

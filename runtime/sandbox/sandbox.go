@@ -77,12 +77,13 @@ type Runtime struct {
 	// TimeoutPrototype, if set, is the prototype of the host's TIMEOUT errors.
 	TimeoutPrototype *goja.Object
 
-	ctx       context.Context // of the current Run: the script's calls outlive the Go frames that make them
-	host      Host
-	answers   chan func() error
-	pending   int
-	timers    timers
-	unhandled []*goja.Promise
+	ctx           context.Context // of the current Run: the script's calls outlive the Go frames that make them
+	host          Host
+	answers       chan func() error
+	pending       []*goja.Object // for each call under way, the Error with which it would fail
+	interruptedAt string
+	timers        timers
+	unhandled     []*goja.Promise
 }
 
 // New returns a runtime whose only addition to the language is `host`.

@@ -1,0 +1,148 @@
+package script
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/sitehand/sitehand/hostapi"
+	"github.com/sitehand/sitehand/hostapi/inject"
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/jsonx"
+)
+
+const (
+	// facadePrefix starts the host methods behind `page`. None gives out cookies or a token.
+	facadePrefix = "pw."
+	// eventPoll is the one of them that is meant to be left waiting.
+	eventPoll     = facadePrefix + "awaitEvents"
+	maxFetchBytes = 32 << 20
+)
+
+// Tools are what `site` calls.
+type Tools interface {
+	RunIn(ctx context.Context, call *hostapi.Call, name string, args json.RawMessage) (fields json.RawMessage, text string, err error)
+	Takes(tool, argument string) bool
+}
+
+// gate is all of the host that a body can reach.
+type gate struct {
+	call *hostapi.Call
+	page *page.Page
+
+	mu     sync.Mutex
+	report inject.Report
+	// cutOff counts the calls that the body's end cancelled.
+	cutOff int
+}
+
+// insideBody marks the context of a tool that a body called.
+type insideBody struct{}
+
+func openGate(ctx context.Context, call *hostapi.Call, p *page.Page) (*gate, error) {
+	if ctx.Value(insideBody{}) != nil {
+		return nil, fault.New(fault.Limit, "a body cannot start another body. Run that code in this one.")
+	}
+	return &gate{call: call, page: p}, nil
+}
+
+func (g *gate) log(_ string, line []byte) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.report.Logs = append(g.report.Logs, string(line))
+	return nil
+}
+
+func (g *gate) answer(ctx context.Context, method string, args json.RawMessage) (json.RawMessage, error) {
+	result, err := g.route(ctx, method, args)
+	if err != nil && ctx.Err() != nil && method != eventPoll {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.cutOff++
+	}
+	return result, err
+}
+
+func (g *gate) route(ctx context.Context, method string, args json.RawMessage) (result json.RawMessage, err error) {
+	switch {
+	case strings.HasPrefix(method, facadePrefix):
+		return g.call.Invoke(ctx, method, args)
+	case method == "script.tool":
+		return g.runTool(ctx, args)
+	case method == "script.fetch":
+		return g.fetch(ctx, args)
+	case method == "script.abortFetch":
+		return nil, g.page.Main().Call(ctx, "abortFetchForBody", nil, args)
+	case method == "script.intl":
+		err = g.page.Main().Call(ctx, "formatForBody", &result, args)
+		return result, err
+	}
+	return nil, fault.New(fault.Denied, "a body cannot call %s. Use `page` or `site`.", method)
+}
+
+// close frees a page that a cancelled call has left in an endless loop. No call is under way any more.
+func (g *gate) close() inject.Report {
+	if g.cutOff > 0 {
+		g.call.Notify(fmt.Sprintf("The body's end cancelled %d call(s) that it had not awaited to the end.", g.cutOff))
+		var pages sync.WaitGroup
+		for _, p := range g.call.HeldPages() {
+			pages.Go(func() { unstick(g.call, p) })
+		}
+		pages.Wait()
+	}
+	return g.report
+}
+
+func unstick(call *hostapi.Call, p *page.Page) {
+	if p.Unstick(stuckPatience) {
+		call.Notify("Stopped the script that kept " + p.ID + " busy.")
+	}
+}
+
+// runTool gives a tool's fields, and its text.
+// They are redacted, as a tool's results always are: its raw traffic holds cookies.
+func (g *gate) runTool(ctx context.Context, message json.RawMessage) (json.RawMessage, error) {
+	var asked struct {
+		Tool string                     `json:"tool"`
+		Args map[string]json.RawMessage `json:"args"`
+	}
+	if err := jsonx.Unmarshal(message, &asked); err != nil || asked.Args == nil {
+		return nil, fault.New(fault.InvalidArgument, "a tool's arguments must be one object, as in site.text({selector: \"main\"}).")
+	}
+	tools := hostapi.Service[Tools](g.call.Session.Host)
+	if asked.Args["pageId"] == nil && asked.Args["tab"] == nil && tools.Takes(asked.Tool, "pageId") {
+		asked.Args["pageId"] = fmt.Appendf(nil, "%q", g.page.ID)
+	}
+	args, err := jsonx.Marshal(asked.Args)
+	if err != nil {
+		return nil, err
+	}
+	fields, text, err := tools.RunIn(context.WithValue(ctx, insideBody{}, true), g.call, asked.Tool, args)
+	redactor := g.call.Session.Redactor()
+	if err != nil {
+		failure := fault.From(err)
+		return nil, fault.New(failure.Code, "%s: %s", asked.Tool, redactor.Text(failure.Message))
+	}
+	return jsonx.Marshal(struct {
+		Fields json.RawMessage `json:"fields,omitzero"`
+		Text   string          `json:"text"`
+	}{redactor.JSON(fields), redactor.Text(text)})
+}
+
+func (g *gate) fetch(ctx context.Context, args json.RawMessage) (json.RawMessage, error) {
+	var response json.RawMessage
+	if err := g.page.Main().Call(ctx, "fetchForBody", &response, args, maxFetchBytes); err != nil {
+		return nil, err
+	}
+	var sent struct {
+		Request inject.Request `json:"request"`
+	}
+	err := jsonx.Unmarshal(response, &sent)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.report.AddRequest(sent.Request)
+	return response, err
+}

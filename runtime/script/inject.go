@@ -1,0 +1,273 @@
+package script
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/sitehand/sitehand/hostapi"
+	"github.com/sitehand/sitehand/hostapi/inject"
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/textfile"
+	"github.com/sitehand/sitehand/runtime/worker"
+)
+
+type injectArgs struct {
+	hostapi.PageRef
+	JS              string  `json:"js"`
+	CSS             *string `json:"css"`
+	File            string  `json:"file"`
+	World           string  `json:"world"`
+	WaitForSelector string  `json:"waitForSelector"`
+	// Persist is a name, or true for the script's own. Given alone it removes: that name, or for false all.
+	Persist   any     `json:"persist"`
+	Reload    bool    `json:"reload"`
+	TimeoutMs float64 `json:"timeoutMs"`
+}
+
+type injectResult struct {
+	PageID string          `json:"pageId"`
+	World  string          `json:"world,omitzero"`
+	Value  json.RawMessage `json:"value"`
+	Ran    bool            `json:"ran"`
+	Styled bool            `json:"styled"`
+	inject.Report
+	Persisted []string `json:"persisted"`
+	Removed   []string `json:"removed"`
+}
+
+// injection is one site_inject call.
+type injection struct {
+	injectArgs
+	call   *hostapi.Call
+	page   *page.Page
+	due    deadline
+	script inject.Script
+	// name is what it is kept under, and empty if it is not kept.
+	name   string
+	result injectResult
+}
+
+func injectCode(ctx context.Context, call *hostapi.Call, args injectArgs) (injectResult, error) {
+	in := &injection{injectArgs: args, call: call}
+	err := in.read()
+	if err == nil {
+		in.page, err = call.Page(ctx, args.PageRef)
+	}
+	if err != nil {
+		return injectResult{}, err
+	}
+	in.due = newDeadline(int(args.TimeoutMs))
+	if in.JS == "" && in.CSS == nil && args.Persist != nil {
+		err = in.remove(ctx)
+	} else if err = in.chooseWorld(ctx); err == nil {
+		err = in.perform(ctx)
+	}
+	if err != nil {
+		return injectResult{}, withLogs(err, in.result.Logs)
+	}
+	in.result.PageID, in.result.Persisted, in.result.Ran = in.page.ID, inject.KeptBy(in.page).Names(), in.result.Value != nil
+	return in.result, nil
+}
+
+// read gathers the script, and checks what can be checked without the page.
+func (in *injection) read() (err error) {
+	if in.File != "" {
+		if err := in.readFile(); err != nil {
+			return err
+		}
+	}
+	if in.JS = strings.TrimPrefix(in.JS, "\ufeff"); strings.TrimSpace(in.JS) == "" {
+		in.JS = ""
+	}
+	if in.JS == "" && in.CSS == nil && in.Persist == nil && in.WaitForSelector == "" {
+		return fault.New(fault.InvalidArgument, "there is nothing to inject. Give js, css or file.")
+	}
+	if err := checkLimits(in.JS+in.css(), int(in.TimeoutMs)); err != nil {
+		return err
+	}
+	in.script.Source = in.JS
+	if in.script.Header, err = inject.ParseHeader(in.JS); err != nil {
+		return err
+	}
+	in.name, _ = in.Persist.(string)
+	switch {
+	case in.Persist != true:
+	case in.script.Header != nil:
+		in.name = in.script.Header.Name
+	default:
+		in.name = filepath.Base(cmp.Or(in.File, "default"))
+	}
+	return nil
+}
+
+func (in *injection) readFile() error {
+	path, err := in.call.Session.Workspace().Resolve(in.File)
+	if err != nil {
+		return err
+	}
+	text, err := textfile.Read(path)
+	switch isCSS := strings.EqualFold(filepath.Ext(path), ".css"); {
+	case err != nil:
+		return err
+	case strings.TrimSpace(text) == "":
+		return fault.New(fault.InvalidArgument, "%s is empty. Save it, then inject it again.", path)
+	case isCSS && in.CSS == nil:
+		in.CSS = &text
+	case !isCSS && in.JS == "":
+		in.JS = text
+	default:
+		return fault.New(fault.InvalidArgument, "file and js or css give the same thing twice. Leave one out.")
+	}
+	return nil
+}
+
+func (in *injection) css() string {
+	if in.CSS == nil {
+		return ""
+	}
+	return *in.CSS
+}
+
+func (in *injection) remove(ctx context.Context) error {
+	kept := inject.KeptBy(in.page)
+	in.result.Removed = []string{in.name}
+	if in.name == "" {
+		in.result.Removed = kept.Names()
+	}
+	for _, name := range in.result.Removed {
+		if !kept.Remove(name) {
+			return fault.New(fault.InvalidArgument, "nothing is kept under %q. The page keeps %q.", name, kept.Names())
+		}
+		if err := inject.SetStyle(ctx, in.page, name, ""); err != nil {
+			return err
+		}
+	}
+	if in.Reload {
+		return in.page.Reload(ctx, false, page.Load)
+	}
+	return nil
+}
+
+func (in *injection) chooseWorld(ctx context.Context) (err error) {
+	switch {
+	case in.JS == "":
+		return nil
+	case in.script.Header != nil:
+		in.result.World = cmp.Or(in.World, pageWorld)
+	default:
+		var s survey
+		if err := ask(ctx, job{Source: in.JS, Survey: true, Deadline: in.due}, worker.Request{}, &s); err != nil {
+			return err
+		}
+		in.script.Form = s.Form
+		if in.result.World, err = s.world(in.World, in.name != ""); err != nil {
+			return err
+		}
+	}
+	if in.result.World == sandboxWorld && in.name != "" {
+		return fault.New(fault.InvalidArgument, "a script that runs in the sandbox cannot persist. Write it for the page, without `page` and `site`.")
+	}
+	if in.result.World == isolatedWorld {
+		in.script.World = inject.IsolatedWorld
+	}
+	return nil
+}
+
+func (in *injection) perform(ctx context.Context) error {
+	pageCtx, cancel := context.WithDeadline(ctx, in.due.At)
+	defer cancel()
+	if in.result.World == sandboxWorld || in.JS == "" {
+		if err := in.preparePage(pageCtx); err != nil {
+			return err
+		}
+		if in.JS == "" {
+			return in.keep(nil)
+		}
+		value, report, err := runBody(ctx, in.call, in.page, in.JS, in.due)
+		if in.result.Report = report; err == nil {
+			in.result.Value, err = value.json()
+		}
+		return err
+	}
+	err := in.runInTab(pageCtx)
+	if err != nil && pageCtx.Err() != nil {
+		unstick(in.call, in.page)
+	}
+	if _, explained := errors.AsType[*fault.Error](err); !explained && errors.Is(err, context.DeadlineExceeded) {
+		return in.due.passed("")
+	}
+	return err
+}
+
+// preparePage does what comes before the script.
+func (in *injection) preparePage(ctx context.Context) error {
+	if in.Reload {
+		if err := in.page.Reload(ctx, false, page.Load); err != nil {
+			return err
+		}
+	}
+	if in.WaitForSelector != "" {
+		if err := inject.WaitFor(ctx, in.page, in.WaitForSelector); err != nil {
+			return err
+		}
+	}
+	if in.result.Styled = in.CSS != nil; in.result.Styled || in.name != "" {
+		return inject.SetStyle(ctx, in.page, in.name, in.css())
+	}
+	return nil
+}
+
+func (in *injection) keep(delivery *inject.Delivery) error {
+	if in.name == "" {
+		return nil
+	}
+	return inject.KeptBy(in.page).Put(in.name, delivery, in.css())
+}
+
+func (in *injection) runInTab(ctx context.Context) error {
+	// A userscript is started by the reloaded document itself, at its @run-at.
+	fromStart := in.Reload && in.script.Header != nil
+	if in.WaitForSelector != "" && (fromStart || in.name != "") {
+		if err := in.script.WaitIn(ctx, in.page, in.WaitForSelector); err != nil {
+			return err
+		}
+	}
+	delivery := inject.Prepare(in.page, in.script)
+	watcher, err := delivery.Watch(ctx, in.page)
+	if err != nil {
+		return err
+	}
+	defer func() { in.result.Report = watcher.Stop() }()
+	kept := inject.KeptBy(in.page)
+	kept.Remove(in.name)
+	if fromStart {
+		const trial = ""
+		defer kept.Remove(trial)
+		if err = delivery.Check(ctx, in.page); err == nil {
+			err = kept.Put(trial, delivery, "")
+		}
+	}
+	if err == nil {
+		err = in.preparePage(ctx)
+	}
+	if err == nil {
+		in.result.Value, err = delivery.Run(ctx, in.page, fromStart)
+	}
+	if err != nil {
+		return err
+	}
+	if in.result.Value == nil && in.name == "" {
+		return fault.New(fault.InvalidArgument,
+			"the userscript's @match, @include and @exclude rule out %s. Go to a page that it is for, or set persist.", in.page.URL())
+	}
+	if in.result.Value != nil && !fromStart && in.script.Header != nil && in.script.Header.RunAt == "document-start" {
+		in.call.Notify("The page had loaded already. Set reload to see the script at document-start.")
+	}
+	watcher.Settle(ctx)
+	return in.keep(delivery)
+}
