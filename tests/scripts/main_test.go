@@ -1,0 +1,98 @@
+// Package scripts_test checks browser_run_code, site_inject and `sitehand run` through the real binary.
+package scripts_test
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
+)
+
+func TestMain(m *testing.M) { sitetest.Main(m) }
+
+type args = map[string]any
+
+const sessionCookie = "c00k1e-9f8e7d6c5b4a39281706"
+
+// serveSite's /strict has a policy that allows no inline script or style, and no eval.
+func serveSite(t *testing.T) string {
+	const home = `<!doctype html><title>Home</title><script src="/app.js"></script><h1>Hello</h1>`
+	mux := http.NewServeMux()
+	files := browsertest.Files(map[string]string{
+		"/": home, "/other": home, "/strict": home,
+		"/app.js": `window.app = {version: 7, sawEarly: window.early ?? null}`,
+		"/framed": `<iframe src="http://frame.test:{{port}}/other"></iframe>`,
+	})
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/strict" {
+			w.Header().Set("Content-Security-Policy", "default-src 'self'; require-trusted-types-for 'script'")
+		}
+		http.SetCookie(w, &http.Cookie{Name: "session", Value: sessionCookie, HttpOnly: true})
+		files.ServeHTTP(w, r)
+	})
+	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		kind, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+		w.Header().Set("Content-Type", "application/json")
+		http.SetCookie(w, &http.Cookie{Name: "session", Value: sessionCookie, HttpOnly: true})
+		fmt.Fprintf(w, `{"method":%q,"signedIn":%t,"type":%q,"body":%q}`, r.Method, len(r.Cookies()) > 0, kind, body)
+	})
+	mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	return browsertest.ServeHandler(t, mux)
+}
+
+// tab is a session with one page.
+type tab struct {
+	*sitetest.Client
+	t          *testing.T
+	origin, id string
+}
+
+func open(t *testing.T, path string, env ...string) tab {
+	t.Helper()
+	origin, client := serveSite(t), sitetest.Start(t, env...)
+	return tab{client, t, origin, client.Open(origin + path)}
+}
+
+func (p tab) with(more args) args {
+	all := args{"pageId": p.id}
+	maps.Copy(all, more)
+	return all
+}
+
+func (p tab) run(code string) string {
+	p.t.Helper()
+	return p.Call("browser_run_code", p.with(args{"code": code})).String("output")
+}
+
+func (p tab) expect(code, want string) {
+	p.t.Helper()
+	result := p.Send("browser_run_code", p.with(args{"code": code})).Wait()
+	if result.Fields["output"] != want {
+		p.t.Errorf("%s\n got %s\nwant %s", code, result.Text, want)
+	}
+}
+
+func (p tab) expectFailure(tool string, given args, code fault.Code, words ...string) {
+	p.t.Helper()
+	result := p.Send(tool, p.with(given)).Wait()
+	if result.Code != code {
+		p.t.Errorf("%.200v\n got %.500s\nwant %s", given, result.Text, code)
+	}
+	expectWords(p.t, result.Text, words...)
+}
+
+func expectWords(t *testing.T, text string, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if !strings.Contains(text, word) {
+			t.Errorf("%q is not in:\n%.1000s", word, text)
+		}
+	}
+}
