@@ -1,13 +1,14 @@
 # Files in make/ add targets, and prerequisites to `test-deps` and `test-extra`.
 
-GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 GOTESTFLAGS ?=
 NODE_BIN := node_modules/.bin
 
-.PHONY: build browser test-deps test test-extra test-all lint lint-go lint-js format generate check-generated cross
+.PHONY: build browser test-deps test test-extra test-all lint lint-go lint-js golangci-lint-version format generate check-generated cross
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/sitehand
+	CGO_ENABLED=0 go build -o bin/ ./cmd/sitehand
 
 browser: build
 	@bin/sitehand doctor --only browser >/dev/null || make/install-browser.sh
@@ -26,6 +27,9 @@ lint: lint-go lint-js
 
 lint-go:
 	$(GOLANGCI_LINT) run
+
+golangci-lint-version:
+	@echo $(GOLANGCI_LINT_VERSION)
 
 lint-js: node_modules/.package-lock.json
 	$(NODE_BIN)/biome check --error-on-warnings

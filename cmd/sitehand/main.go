@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -35,6 +36,7 @@ func usageError(format string, args ...any) error {
 }
 
 func main() {
+	cobra.MousetrapHelpText = "" // on Windows, it lists all processes at every start
 	app := &app{defaults: settings.Defaults()}
 	command, err := newRoot(app).ExecuteContextC(context.Background())
 	os.Exit(app.report(command, err))
@@ -53,6 +55,9 @@ func newRoot(app *app) *cobra.Command {
 		PersistentPreRun: func(*cobra.Command, []string) { app.started = true },
 	}
 	root.SetVersionTemplate("sitehand {{.Version}}\n")
+	// Every setting is a flag, and they would bury a command's own.
+	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}",
+		"  --json, --session, --headless and the other settings: see `sitehand --help`", 1))
 	app.addFlags(root.PersistentFlags())
 	for _, command := range commands {
 		root.AddCommand(command(app))

@@ -55,7 +55,7 @@ func (c *client) serve() {
 
 func (c *client) call(ctx context.Context, request *mcp.CallToolRequest) *callResult {
 	result := &callResult{}
-	if request.ProtocolVersion() >= wire.StatelessVersion {
+	if metaText(request.Params.Meta, mcp.MetaKeyProtocolVersion) >= wire.StatelessVersion {
 		result.ResultType = "complete"
 		if c.wantsRoot(request) && !c.root.takeAnswer(request) {
 			return askForRoots()

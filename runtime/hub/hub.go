@@ -64,6 +64,7 @@ func Run(ctx context.Context, home string, ready func()) error {
 	h := &Hub{home: home, build: wire.Build(), changed: make(chan struct{}, 1)}
 	defer h.closeStoppers()
 	defer release()
+	defer holdBallast()()
 	if h.tools, err = registry.Builtin(); err != nil {
 		return errors.Join(err, listener.Close())
 	}

@@ -52,6 +52,7 @@ func serveTools(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		switch method {
 		case methodCallTool:
+			growStack(0)
 			return clientOf(ctx).call(ctx, request.(*mcp.CallToolRequest)), nil
 		case methodListTools:
 			result, err := next(ctx, method, request)
