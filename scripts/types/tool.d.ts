@@ -40,6 +40,8 @@ interface Fault extends Error {
 declare const host: {
   /** Calls a method of the host API. Rejects with a {@link Fault}. */
   call(method: string, args?: object): Promise<Json>;
+  /** Blocks the script until the answer is there. */
+  callSync(method: string, args?: object): Json;
 };
 
 /** What the linker calls a module's default export. */
