@@ -29,6 +29,8 @@ type app struct {
 	// defaults may be changed by a command before its first call.
 	defaults settings.Settings
 	client   *client.Client
+	// textOnly spares the hub the fields, for a command that will not read them.
+	textOnly bool
 	// started is false while cobra is still checking the command line.
 	started bool
 	printed bool
@@ -63,6 +65,7 @@ func (a *app) hub() (*client.Client, error) {
 		if err != nil {
 			return nil, err
 		}
+		config.Settings.Structured = !a.textOnly
 		session := "shell:" + cmp.Or(a.session, os.Getenv("SITEHAND_SESSION"), config.WorkingDir)
 		a.client = client.New(config, session)
 	}

@@ -53,6 +53,7 @@ func (a *app) callTool(ctx context.Context, tool string, arguments []string) err
 			return err
 		}
 	}
+	a.textOnly = !a.json
 	hub, err := a.hub()
 	if err != nil {
 		return err
@@ -61,7 +62,7 @@ func (a *app) callTool(ctx context.Context, tool string, arguments []string) err
 	if err == nil {
 		return a.print(reply)
 	}
-	if a.json && reply.Fields != nil {
+	if reply.Fields != nil {
 		_ = a.print(reply) // the call's own failure matters more
 	}
 	return err

@@ -25,7 +25,7 @@ func captureCommand(app *app) *cobra.Command {
   sitehand capture localhost:3000 --steps login.json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if options.steps != "" && !strings.HasPrefix(strings.TrimSpace(options.steps), "[") {
+			if steps := strings.TrimSpace(options.steps); steps != "" && steps[0] != '[' && steps[0] != '{' {
 				if options.steps, err = readText(strings.TrimPrefix(options.steps, "@")); err != nil {
 					return err
 				}

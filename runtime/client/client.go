@@ -12,16 +12,15 @@ import (
 	"github.com/sitehand/sitehand/runtime/wire"
 )
 
-// Client makes one call at a time in a session that outlives it. It connects on first need, and again after a loss.
+// Client makes one call at a time from a shell. It connects on first need, and again after a loss.
 type Client struct {
 	home  string
 	hello wire.Hello
 	link  *link
 }
 
-// New returns a client of the named session. Its results have fields, whatever the settings say.
+// New returns a client of the named session. Without a name, the session ends with the connection.
 func New(config config.Config, session string) *Client {
-	config.Settings.Structured = true
 	return &Client{home: config.Home, hello: helloFor(config, session)}
 }
 

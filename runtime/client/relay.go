@@ -20,7 +20,7 @@ import (
 )
 
 // drainTimeout is how long calls may go on once the client has closed its end, as one that pipes in a file does.
-const drainTimeout = 2 * time.Second
+const drainTimeout = 5 * time.Second
 
 // methodListen is a request that is answered only when it is cancelled.
 const methodListen = "subscriptions/listen"

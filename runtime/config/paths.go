@@ -24,10 +24,19 @@ func Workspace(dir string) string {
 	if err != nil {
 		return dir
 	}
-	if below, err := filepath.Rel(resolved(dir), resolved(userHome)); err == nil && filepath.IsLocal(below) {
-		return filepath.Join(userHome, "sitehand")
+	folder, err := os.Stat(dir)
+	if err != nil {
+		return dir
 	}
-	return dir
+	// Comparing files, not names, sees through links and through a file system that ignores case.
+	for above := resolved(userHome); ; above = filepath.Dir(above) {
+		if info, err := os.Stat(above); err == nil && os.SameFile(folder, info) {
+			return filepath.Join(userHome, "sitehand")
+		}
+		if above == filepath.Dir(above) {
+			return dir
+		}
+	}
 }
 
 func resolved(path string) string {

@@ -136,7 +136,7 @@ func checkTools(ctx context.Context, config config.Config) (string, error) {
 
 // checkPage uses a session of the connection's own, which takes its page with it.
 func checkPage(ctx context.Context, config config.Config) (string, error) {
-	config.Settings.DisabledTools = nil
+	config.Settings.DisabledTools, config.Settings.Structured = nil, true
 	hub := client.New(config, "")
 	defer hub.Close()
 	reply, err := hub.Call(ctx, "browser_open", map[string]any{"url": "about:blank"}, nil)

@@ -106,7 +106,11 @@ func (c *client) callTool(ctx context.Context, request *mcp.CallToolRequest) (no
 	call := session.Begin()
 	defer call.End()
 	call.OnPlaced(ticket.placed)
-	return tool.Call(ctx, call, args), nil
+	result := tool.Call(ctx, call, args)
+	if fromShell {
+		result.Content = result.Content[:1] // a shell shows no images
+	}
+	return result, nil
 }
 
 // conversation returns the session that the call names, in the workspace that the client has now.

@@ -43,8 +43,8 @@ func (t *Tool) Call(ctx context.Context, call *hostapi.Call, args Arguments) wir
 	text := capped(redactor.Text(out.Text), limit, func(whole string) (string, error) {
 		return session.Workspace().Save(workspace.Overflow, t.Name+"-"+workspace.Stamp()+".txt", []byte(whole))
 	})
-	for _, notice := range call.Notices() {
-		text += "\n" + redactor.Text(notice)
+	if notices := call.Notices(); len(notices) > 0 {
+		text += "\n" + redactor.Text(strings.Join(notices, "\n"))
 	}
 	result := wire.ToolResult{Content: []wire.Content{{Type: "text", Text: cmp.Or(text, "Done.")}}, IsError: err != nil}
 	for _, image := range call.Images() {

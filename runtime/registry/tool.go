@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -84,7 +85,7 @@ func NewTool(declaration json.RawMessage, handler Handler) (*Tool, error) {
 
 // withoutExtraProperties edits the text, so that the properties keep their order.
 func withoutExtraProperties(schema json.RawMessage) (json.RawMessage, error) {
-	closed := append(schema[:len(schema)-1:len(schema)-1], `,"additionalProperties":false}`...)
+	closed := slices.Concat(schema[:len(schema)-1], []byte(`,"additionalProperties":false}`))
 	if jsonx.Unmarshal(closed, &struct{}{}) != nil {
 		return nil, errors.New("input must leave out additionalProperties, which is always false")
 	}
