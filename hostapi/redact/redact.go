@@ -35,6 +35,9 @@ func (r *Redactor) Learn(value string) {
 	}
 }
 
+// Learnable reports whether Learn would take the value.
+func Learnable(value string) bool { return learnable(value) }
+
 // LearnPassword is Learn for what was typed into, or read from, a field that SecretField accepts.
 // It takes shorter and plainer values, and a flood of tokens cannot push them out.
 func (r *Redactor) LearnPassword(value string) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -42,6 +43,9 @@ const (
 type Event struct {
 	Stage   Stage
 	Request *Request
+	// PostData comes with Sent, and is not kept. It is empty for a blob, and for more than a megabyte.
+	PostData string
+	stack    *runtime.StackTrace
 }
 
 // monitor turns the Network events of all of a page's targets into Events.
@@ -165,8 +169,8 @@ func (m *monitor) change(id network.RequestID, change func(*chain)) {
 	change(m.chainOf(id))
 }
 
-func (m *monitor) emit(stage Stage, r *Request) {
-	m.listeners.Emit(Event{stage, r})
+func (m *monitor) emit(event Event) {
+	m.listeners.Emit(event)
 	m.changed.Wake()
 }
 
@@ -184,9 +188,9 @@ func (m *monitor) begin(target page.Target, e *requestEvent) {
 	}
 	r := &Request{
 		ID: string(e.RequestID), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type), FrameID: e.FrameID,
-		PostData: postData.String(), HasPostData: e.Request.HasPostData, Started: time.Now(),
+		HasPostData: e.Request.HasPostData, Started: time.Now(),
 		monitor: m, target: target, documentURL: e.DocumentURL, loaderID: e.LoaderID, timestamp: e.Timestamp,
-		stack: e.Initiator.Stack, headers: e.Request.Headers, lastSession: target.Session,
+		headers: e.Request.Headers, lastSession: target.Session,
 	}
 	repeated := false
 	m.change(e.RequestID, func(c *chain) {
@@ -212,11 +216,10 @@ func (m *monitor) begin(target page.Target, e *requestEvent) {
 		return
 	}
 	if r.RedirectedFrom != nil {
-		m.emit(Answered, r.RedirectedFrom)
-		m.emit(Finished, r.RedirectedFrom)
+		m.emit(Event{Stage: Answered, Request: r.RedirectedFrom})
+		m.emit(Event{Stage: Finished, Request: r.RedirectedFrom})
 	}
-	m.emit(Sent, r)
-	r.stack = nil
+	m.emit(Event{Sent, r, postData.String(), e.Initiator.Stack})
 }
 
 func (m *monitor) beginSocket(target page.Target, e *socketEvent) {
@@ -233,7 +236,7 @@ func (m *monitor) answer(s *cdp.Session, e *responseEvent) {
 	}
 	m.mu.Unlock()
 	if r != nil {
-		m.emit(Answered, r)
+		m.emit(Event{Stage: Answered, Request: r})
 	}
 }
 
@@ -258,7 +261,7 @@ func (m *monitor) end(s *cdp.Session, e *endEvent) {
 		stage = Failed
 	}
 	m.mu.Unlock()
-	m.emit(stage, r)
+	m.emit(Event{Stage: stage, Request: r})
 }
 
 const aborted = "net::ERR_ABORTED"
@@ -293,4 +296,18 @@ func (m *monitor) abandon(gone func(*Request) bool, failure string) {
 		}
 		m.end(r.session(), &endEvent{RequestID: r.chain.id, ErrorText: failure})
 	}
+}
+
+// predates reports whether a request that is sending events began before the monitor did.
+func (m *monitor) predates(id network.RequestID) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.open[id] == nil
+}
+
+// subscriptions is for a user of the monitor to add a target with.
+func (m *monitor) subscriptions() *subscriptions {
+	m.switching.Lock()
+	defer m.switching.Unlock()
+	return m.following
 }

@@ -6,7 +6,6 @@ import (
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -21,10 +20,8 @@ type Request struct {
 	ID          string
 	Method, URL string
 	// Type is Chrome's resource type in lower case: document, script, xhr, fetch, ping, websocket and so on.
-	Type    string
-	FrameID cdptypes.FrameID
-	// PostData is empty, although HasPostData, for a body that is a blob or is longer than a megabyte.
-	PostData       string
+	Type           string
+	FrameID        cdptypes.FrameID
 	HasPostData    bool
 	RedirectedFrom *Request
 	Started        time.Time
@@ -37,7 +34,6 @@ type Request struct {
 	timestamp   float64 // on the browser's clock, in seconds
 
 	// The monitor's lock guards the rest.
-	stack       *runtime.StackTrace // let go once the listeners have seen it
 	headers     headers
 	response    *Response
 	offTheWire  bool // a redirect that the browser made up, for which no extra info comes

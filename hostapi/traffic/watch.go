@@ -68,7 +68,7 @@ func (w *Watcher) observe(e Event) {
 	r, now := e.Request, time.Now()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, counted := w.busyUntil[r]; !counted && (e.Stage != Sent || isEndless(r) || w.isPolling(r)) {
+	if _, counted := w.busyUntil[r]; !counted && (e.Stage != Sent || isEndless(r) || w.isPolling(r, e.PostData)) {
 		return
 	}
 	w.lastActive = now
@@ -90,8 +90,8 @@ func isStream(mimeType string) bool {
 	return mimeType == "text/event-stream" || strings.HasSuffix(mimeType, "ndjson") || strings.Contains(mimeType, "stream+json") || mimeType == "multipart/x-mixed-replace"
 }
 
-func (w *Watcher) isPolling(r *Request) bool {
-	key := r.Method + withoutDigits(r.URL) + withoutDigits(r.PostData)
+func (w *Watcher) isPolling(r *Request, postData string) bool {
+	key := r.Method + withoutDigits(r.URL) + withoutDigits(postData)
 	history := w.polls[key]
 	if history == nil {
 		if len(w.polls) == pollsKept {

@@ -1,0 +1,282 @@
+package traffic
+
+import (
+	"bytes"
+	"encoding/base64"
+	"mime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	cdptypes "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/sitehand/sitehand/drivers/cdp"
+	"github.com/sitehand/sitehand/scripts/plugins/netlog"
+	"github.com/sitehand/sitehand/scripts/plugins/sdk"
+)
+
+const (
+	longestBodyChars    = 5_000_000
+	longestMessageChars = 100_000
+)
+
+var (
+	dataReceived  = cdptypes.Event[dataEvent]{Method: network.DataReceived.Method}
+	frameSent     = cdptypes.Event[frameEvent]{Method: network.WebSocketFrameSent.Method}
+	frameReceived = cdptypes.Event[frameEvent]{Method: network.WebSocketFrameReceived.Method}
+)
+
+type dataEvent struct {
+	RequestID  network.RequestID `json:"requestId"`
+	DataLength int               `json:"dataLength"`
+	Data       []byte            `json:"data"`
+}
+
+type frameEvent struct {
+	RequestID network.RequestID `json:"requestId"`
+	Response  struct {
+		Opcode      int    `json:"opcode"`
+		PayloadData string `json:"payloadData"`
+	} `json:"response"`
+}
+
+// stream is the bytes of a response that is read as it arrives. They are decoded only when they are
+// asked for, because a chunk may end inside a character.
+type stream struct {
+	data []byte
+	full bool
+}
+
+// tap has the browser pass on what it has of an open response, and each chunk from then on.
+func (r *Recorder) tap(x *exchange) {
+	var tapped bool
+	r.locked(func() {
+		if tapped = x.stream != nil || x.response.Chars > largestBody; !tapped {
+			x.stream = &stream{}
+		}
+	})
+	if tapped {
+		return
+	}
+	r.owe()
+	cdp.Then(x.session(), network.StreamResourceContent, network.StreamResourceContentParams{RequestID: x.chain.id},
+		func(result network.StreamResourceContentResult, err error) {
+			defer r.pay()
+			if err == nil {
+				r.locked(func() { r.extend(x, result.BufferedData) })
+				return
+			}
+			r.locked(func() { x.stream = nil })
+			if _, ended := x.duration(); ended { // It ended before the browser saw the command.
+				r.collectBody(x)
+			}
+		})
+}
+
+// extend needs the lock.
+func (r *Recorder) extend(x *exchange, data []byte) {
+	if s := x.stream; s != nil && !s.full {
+		room := min(len(data), longestBodyChars-len(s.data))
+		if s.full = !r.buffer.reserve(x, room); !s.full {
+			s.data, s.full = append(s.data, data[:room]...), room < len(data)
+		}
+	}
+}
+
+func (r *Recorder) onData(e *dataEvent) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if x, redactor := r.open[e.RequestID], r.redactor; x != nil {
+		x.response.Chars += e.DataLength // bytes, until the body is decoded
+		r.extend(x, e.Data)
+		redactor.Text(string(e.Data[:bytes.LastIndexByte(e.Data, '\n')+1]))
+	}
+}
+
+// responseSoFar needs the lock.
+func (x *exchange) responseSoFar() netlog.Side {
+	_, ended := x.duration()
+	if x.stream == nil && ended || x.response.Partial || x.kind == netlog.WebSocket {
+		side := x.response
+		side.Partial = side.Partial || !ended
+		return side
+	}
+	response := x.Response()
+	if response == nil || x.stream == nil {
+		return netlog.Side{Partial: true, Note: "the response had not arrived"}
+	}
+	data := x.stream.data
+	partial := !ended || x.Failure() != ""
+	if partial || x.stream.full {
+		data = withoutSplitRune(data)
+	}
+	side := decode(data, response.Headers.get("content-type"), x.stream.full)
+	// A script that never reads a response leaves it open for good, although all of it has come.
+	side.Partial = partial && response.Headers.get("content-length") != strconv.Itoa(len(x.stream.data))
+	return side
+}
+
+func withoutSplitRune(data []byte) []byte {
+	for i := len(data) - 1; i >= max(0, len(data)-utf8.UTFMax); i-- {
+		if utf8.RuneStart(data[i]) {
+			if !utf8.FullRune(data[i:]) {
+				return data[:i]
+			}
+			break
+		}
+	}
+	return data
+}
+
+func (r *Recorder) collectBody(x *exchange) {
+	response := x.Response()
+	var received int
+	var streamed bool
+	r.locked(func() { received, streamed, x.response.Chars = x.response.Chars, x.stream != nil, 0 })
+	switch {
+	case streamed, response == nil, x.redirected(), x.kind == netlog.WebSocket, x.kind == netlog.Document,
+		x.Method == "HEAD", response.Status == 204, response.Status == 205:
+		return
+	case received > largestBody:
+		r.locked(func() {
+			x.response = netlog.Side{Chars: received, Truncated: true, Note: "longer than the " + strconv.Itoa(largestBody>>20) + " MB that the browser keeps"}
+		})
+		return
+	case response.Headers.get("content-length") == "0":
+		r.locked(func() { x.response.HasBody = true })
+		return
+	}
+	r.owe()
+	r.locked(func() { x.response.Note = "the browser had not handed it over yet" })
+	cdp.Then(x.session(), network.GetResponseBody, network.GetResponseBodyParams{RequestID: x.chain.id},
+		func(result network.GetResponseBodyResult, err error) {
+			defer r.pay()
+			contentType := response.Headers.get("content-type")
+			side := netlog.Side{Note: "the browser no longer had it"}
+			if err == nil {
+				side = decodeResponse(result, contentType)
+				side.Partial = x.Failure() != ""
+			}
+			r.keep(x, &x.response, side, contentType)
+		})
+}
+
+func decodeResponse(result network.GetResponseBodyResult, contentType string) netlog.Side {
+	if result.Base64encoded {
+		return decode(result.Body, contentType, false)
+	}
+	return textSide(string(result.Body), longestBodyChars, false)
+}
+
+func (r *Recorder) keepPostData(x *exchange, postData string) {
+	if !x.HasPostData {
+		return
+	}
+	contentType := x.headers.get("content-type")
+	if postData != "" {
+		r.keep(x, &x.request, decodeRequest(postData, contentType), contentType)
+		return
+	}
+	r.owe()
+	cdp.Then(x.session(), network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: x.chain.id},
+		func(result network.GetRequestPostDataResult, err error) {
+			defer r.pay()
+			side := netlog.Side{Note: "the browser did not hand it over"}
+			if err == nil {
+				side = decodeRequest(string(result.PostData), contentType)
+			}
+			r.keep(x, &x.request, side, contentType)
+		})
+}
+
+func (r *Recorder) keep(x *exchange, into *netlog.Side, side netlog.Side, contentType string) {
+	r.mu.Lock()
+	if *into = side; !r.buffer.reserve(x, len(side.Body)) {
+		*into = withoutBody(side)
+	}
+	redactor := r.redactor
+	r.mu.Unlock()
+	redactor.Body(contentType, side.Body)
+}
+
+func decodeRequest(data, contentType string) netlog.Side {
+	if strings.HasPrefix(contentType, "multipart/") { // A binary file must not hide the fields around it.
+		data = strings.ReplaceAll(strings.ToValidUTF8(data, "\uFFFD"), "\x00", "\uFFFD")
+	}
+	if !utf8.ValidString(data) || strings.Contains(data, "\x00") {
+		return decode([]byte(data), contentType, false)
+	}
+	return textSide(data, largestPostData, false)
+}
+
+// decode reads bytes by their declared charset, else as UTF-8, else not at all.
+func decode(data []byte, contentType string, cut bool) netlog.Side {
+	mimeType, parameters, _ := mime.ParseMediaType(contentType)
+	if charset, err := htmlindex.Get(parameters["charset"]); err == nil {
+		if text, err := charset.NewDecoder().Bytes(data); err == nil {
+			return textSide(string(text), longestBodyChars, cut)
+		}
+	}
+	isText := strings.HasPrefix(mimeType, "text/") || isJSON(mimeType) || strings.HasSuffix(mimeType, "xml")
+	if bytes.IndexByte(data, 0) < 0 && (isText || utf8.Valid(data)) {
+		return textSide(strings.ToValidUTF8(string(data), "\uFFFD"), longestBodyChars, cut)
+	}
+	return netlog.Side{Base64Chars: base64.StdEncoding.EncodedLen(len(data)), Note: "binary, so not stored"}
+}
+
+func textSide(text string, limit int, cut bool) netlog.Side {
+	return cutSide(netlog.Side{Body: text, HasBody: true, Chars: utf8.RuneCountInString(text), Truncated: cut}, limit)
+}
+
+func cutSide(side netlog.Side, limit int) netlog.Side {
+	if side.Chars > limit || side.Truncated {
+		side.Body = strings.Clone(cutBetweenWords(side.Body, limit))
+		side.Truncated, side.TruncatedAt = true, utf8.RuneCountInString(side.Body)
+	}
+	return side
+}
+
+// cutBetweenWords does not leave the start of a token behind, which the redactor would not know.
+func cutBetweenWords(text string, limit int) string {
+	text = sdk.Cut(text, limit)
+	tail := max(0, len(text)-2048)
+	if i := strings.LastIndexAny(text[tail:], " \n\",&<>"); i >= 0 {
+		return text[:tail+i+1]
+	}
+	return text
+}
+
+func (r *Recorder) onFrame(e *frameEvent, sent bool) {
+	message := netlog.Message{Sent: sent, Time: time.Now().UnixMilli(), Data: e.Response.PayloadData}
+	const textOpcode = 1
+	if e.Response.Opcode != textOpcode {
+		message.Data, message.BinaryBytes = "", base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(message.Data, "=")))
+	} else if len(message.Data) > longestMessageChars {
+		message.Data = cutBetweenWords(message.Data, longestMessageChars) + "…"
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	x := r.open[e.RequestID]
+	if x == nil {
+		if r.monitor.predates(e.RequestID) {
+			r.buffer.noteBlindSpot("A WebSocket was opened before the recording began, and is missing. Reload the page while recording.")
+		}
+		return
+	}
+	r.redactor.Text(message.Data)
+	if len(x.messages) == mostMessages { // The first messages show the handshake, and the last the present.
+		size := len(x.messages[mostMessages/2].Data)
+		x.messages = slices.Delete(x.messages, mostMessages/2, mostMessages/2+1)
+		x.bytes, r.buffer.bytes = x.bytes-size, r.buffer.bytes-size
+		r.buffer.unsaid++
+	}
+	if r.buffer.reserve(x, len(message.Data)) {
+		x.messages = append(x.messages, message)
+	} else {
+		r.buffer.unsaid++
+	}
+}

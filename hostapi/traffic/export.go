@@ -1,0 +1,217 @@
+package traffic
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/sitehand/sitehand/hostapi/apimodel"
+	"github.com/sitehand/sitehand/hostapi/redact"
+	"github.com/sitehand/sitehand/scripts/plugins/netlog"
+	"github.com/sitehand/sitehand/scripts/plugins/sdk"
+)
+
+// A response that is longer goes into a file of its own.
+const longestInlineChars = 200_000
+
+// Export is a recording, redacted and ready for a bundle.
+type Export struct {
+	Log    netlog.Log
+	Bodies []File
+	// Gaps say what was dropped, cut or out of sight.
+	Gaps []string
+}
+
+// File is a body that an entry refers to. Its Name starts with bodies/.
+type File struct{ Name, Text string }
+
+// Export returns all that is in the buffer, with the API that it shows. The recording goes on.
+// It also teaches the redactor the secrets in the page's cookies and web storage.
+func (r *Recorder) Export(ctx context.Context, tabID int) (Export, error) {
+	r.settle(ctx)
+	s := r.snapshot()
+	places, err := readPlaces(ctx, r.page, s.redactor, s.entries)
+	if ctx.Err() != nil || r.page.Err() != nil {
+		return Export{}, err
+	}
+	if err != nil {
+		s.gaps = append(s.gaps, "The page's storage could not be read, so some credentials may have no source: "+err.Error())
+	}
+	for i := range s.entries { // The browser may report a header after its request has ended.
+		learnSecretHeaders(s.redactor, &s.entries[i])
+	}
+	c := newCleaner(s.redactor)
+	clean := make([]netlog.Entry, len(s.entries))
+	for i := range s.entries {
+		clean[i] = c.entry(s.entries[i], tabID)
+	}
+	pageURL := s.redactor.URL(r.page.URL())
+	credentials := apimodel.Credentials(pageURL, s.entries, clean, places)
+	if slices.ContainsFunc(credentials, func(c netlog.Credential) bool { return c.In == netlog.InHeader && c.Read == "" }) {
+		credentials = apimodel.Credentials(pageURL, s.entries, clean, append(places, readGlobals(ctx, r.page)...))
+	}
+	for i := range credentials {
+		credentials[i].Source, credentials[i].Read = s.redactor.Text(credentials[i].Source), s.redactor.Text(credentials[i].Read)
+	}
+	out := Export{Log: netlog.Log{Entries: clean, Credentials: credentials, Endpoints: apimodel.Endpoints(pageURL, clean, credentials)}}
+	for i := range clean {
+		if response := &clean[i].Response; response.HasBody && response.Chars > longestInlineChars {
+			response.BodyRef = "bodies/" + strings.Map(fileNameRune, clean[i].ID) + ".json"
+			out.Bodies = append(out.Bodies, File{response.BodyRef, response.Body})
+			response.Body, response.HasBody = "", false
+		}
+	}
+	for _, gap := range s.gaps {
+		out.Gaps = append(out.Gaps, s.redactor.Text(gap))
+	}
+	return out, nil
+}
+
+func learnSecretHeaders(redactor *redact.Redactor, e *netlog.Entry) {
+	redactor.Header("cookie", e.Request.Header("cookie"))
+	redactor.Header("set-cookie", e.Response.Header("set-cookie"))
+}
+
+func fileNameRune(c rune) rune {
+	if c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '.' || c == '-' {
+		return c
+	}
+	return '_'
+}
+
+// snapshot is the buffer at one moment, not yet redacted.
+type snapshot struct {
+	entries  []netlog.Entry
+	gaps     []string
+	assets   int
+	redactor *redact.Redactor
+}
+
+func (r *Recorder) snapshot() snapshot {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	all := slices.Concat(r.buffer.ended, r.openInOrder())
+	passed := passedOn(all)
+	s := snapshot{entries: make([]netlog.Entry, 0, len(all)), assets: r.buffer.assets, redactor: r.redactor}
+	for _, x := range all {
+		other := passed[x]
+		if other != nil && x.target.Type == "service_worker" {
+			continue
+		}
+		e := x.entry()
+		if other != nil {
+			onTheWire := other.entry()
+			e.Worker = onTheWire.Worker
+			e.Request.Headers = headers(onTheWire.Request.Headers).over(e.Request.Headers)
+			e.Response.Headers = headers(e.Response.Headers).over(onTheWire.Response.Headers)
+		}
+		s.entries = append(s.entries, e)
+	}
+	s.gaps = r.buffer.gaps(s.entries)
+	return s
+}
+
+// openInOrder needs the lock.
+func (r *Recorder) openInOrder() []*exchange {
+	open := slices.DeleteFunc(slices.Collect(maps.Values(r.open)), func(x *exchange) bool { return x.foreign })
+	slices.SortFunc(open, func(a, b *exchange) int { return a.Started.Compare(b.Started) })
+	return open
+}
+
+// passedOn pairs each request that a service worker passed on with the worker's own, in both directions.
+// They are one request: the page's has the trigger, and the worker's the headers that were sent.
+func passedOn(all []*exchange) map[*exchange]*exchange {
+	own := map[string][]*exchange{}
+	for _, x := range all {
+		if x.target.Type == "service_worker" {
+			own[x.Method+x.URL] = append(own[x.Method+x.URL], x)
+		}
+	}
+	pairs := map[*exchange]*exchange{}
+	for _, x := range all {
+		if len(own) == 0 || x.target.Type == "service_worker" {
+			continue
+		}
+		key := x.Method + x.URL
+		if response := x.Response(); response != nil && !response.FromServiceWorker {
+			continue
+		}
+		if i := slices.IndexFunc(own[key], func(o *exchange) bool { return o.Started.Sub(x.Started).Abs() < settlePatience }); i >= 0 {
+			pairs[x], pairs[own[key][i]] = own[key][i], x
+			own[key] = own[key][i+1:]
+		}
+	}
+	return pairs
+}
+
+// entry needs the recorder's lock.
+func (x *exchange) entry() netlog.Entry {
+	took, _ := x.duration()
+	e := netlog.Entry{
+		ID: x.ID, Start: x.Started.UnixMilli(), DurationMs: int(took / time.Millisecond), Type: x.kind, Method: x.Method, URL: x.URL,
+		Frame: x.frame, Failed: x.Failure(), Request: x.request, Response: x.responseSoFar(), Messages: slices.Clone(x.messages),
+	}
+	e.Request.Headers = x.Headers()
+	if response := x.Response(); response != nil {
+		e.Status, e.MimeType, e.Response.Headers = response.Status, response.MimeType, response.Headers
+	}
+	if !x.target.IsFrame() {
+		e.Worker = cmp.Or(x.target.URL, x.documentURL)
+	}
+	first := x
+	for ; first.previous != nil; first = first.previous {
+		e.RedirectedFrom = x.previous.ID
+	}
+	if first.trigger != nil {
+		e.Trigger = new(*first.trigger)
+	}
+	return e
+}
+
+// cleaner redacts entries. It remembers headers, since most repeat from request to request.
+type cleaner struct {
+	redactor *redact.Redactor
+	headers  map[netlog.Header]string
+}
+
+func newCleaner(redactor *redact.Redactor) cleaner {
+	return cleaner{redactor, map[netlog.Header]string{}}
+}
+
+func (c cleaner) entry(e netlog.Entry, tabID int) netlog.Entry {
+	e.TabID = tabID
+	e.Request, e.Response = c.side(e.Request), c.side(e.Response)
+	for _, text := range []*string{&e.URL, &e.Frame, &e.Worker, &e.Failed} {
+		*text = c.redactor.URL(*text)
+	}
+	if t := e.Trigger; t != nil {
+		e.Trigger = &netlog.Trigger{Action: t.Action, Role: t.Role, Selector: c.redactor.Text(t.Selector), Name: sdk.Cut(c.redactor.Text(t.Name), longestName)}
+	}
+	e.Messages = slices.Clone(e.Messages)
+	for i := range e.Messages {
+		e.Messages[i].Data = c.redactor.Text(e.Messages[i].Data)
+	}
+	return e
+}
+
+func (c cleaner) side(side netlog.Side) netlog.Side {
+	side.Headers = slices.Clone(side.Headers)
+	for i, header := range side.Headers {
+		value, known := c.headers[header]
+		if !known {
+			value = c.redactor.Header(header.Name, header.Value)
+			c.headers[header] = value
+		}
+		side.Headers[i].Value = value
+	}
+	if clean := c.redactor.Body(side.Header("content-type"), side.Body); clean != side.Body {
+		if side.Body = clean; !side.Truncated {
+			side.Chars = utf8.RuneCountInString(clean)
+		}
+	}
+	return side
+}
