@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -43,9 +42,8 @@ const (
 type Event struct {
 	Stage   Stage
 	Request *Request
-	// PostData comes with Sent, and is not kept. It is empty for a blob, and for more than a megabyte.
-	PostData string
-	stack    *runtime.StackTrace
+	// postData comes with Sent. The monitor keeps thousands of requests, so it does not keep their bodies.
+	postData string
 }
 
 // monitor turns the Network events of all of a page's targets into Events.
@@ -190,7 +188,7 @@ func (m *monitor) begin(target page.Target, e *requestEvent) {
 		ID: string(e.RequestID), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type), FrameID: e.FrameID,
 		HasPostData: e.Request.HasPostData, Started: time.Now(),
 		monitor: m, target: target, documentURL: e.DocumentURL, loaderID: e.LoaderID, timestamp: e.Timestamp,
-		headers: e.Request.Headers, lastSession: target.Session,
+		stack: e.Initiator.Stack, headers: e.Request.Headers, lastSession: target.Session,
 	}
 	repeated := false
 	m.change(e.RequestID, func(c *chain) {
@@ -219,7 +217,8 @@ func (m *monitor) begin(target page.Target, e *requestEvent) {
 		m.emit(Event{Stage: Answered, Request: r.RedirectedFrom})
 		m.emit(Event{Stage: Finished, Request: r.RedirectedFrom})
 	}
-	m.emit(Event{Sent, r, postData.String(), e.Initiator.Stack})
+	m.emit(Event{Sent, r, postData.String()})
+	r.stack = nil
 }
 
 func (m *monitor) beginSocket(target page.Target, e *socketEvent) {

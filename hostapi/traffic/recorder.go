@@ -223,9 +223,9 @@ func (r *Recorder) begin(e Event) {
 	}
 	r.open[request.chain.id] = x
 	r.mu.Unlock()
-	r.keepPostData(x, e.PostData)
+	r.keepPostData(x, e.postData)
 	if request.Type != "document" {
-		r.blame(x, e.stack)
+		r.blame(x, request.stack)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -20,8 +21,10 @@ type Request struct {
 	ID          string
 	Method, URL string
 	// Type is Chrome's resource type in lower case: document, script, xhr, fetch, ping, websocket and so on.
-	Type           string
-	FrameID        cdptypes.FrameID
+	Type    string
+	FrameID cdptypes.FrameID
+	// PostData is filled in for a Watcher's listener. It is empty for a blob, and for more than a megabyte.
+	PostData       string
 	HasPostData    bool
 	RedirectedFrom *Request
 	Started        time.Time
@@ -31,7 +34,8 @@ type Request struct {
 	target      page.Target
 	documentURL string
 	loaderID    cdptypes.LoaderID
-	timestamp   float64 // on the browser's clock, in seconds
+	timestamp   float64             // on the browser's clock, in seconds
+	stack       *runtime.StackTrace // let go once the listeners have seen it
 
 	// The monitor's lock guards the rest.
 	headers     headers

@@ -46,9 +46,13 @@ func Watch(ctx context.Context, p *page.Page, listener func(Event)) (*Watcher, e
 		if e.Request.Started.Before(opened) {
 			return
 		}
-		if w.observe(e); listener != nil {
-			listener(e)
+		if w.observe(e); listener == nil {
+			return
 		}
+		if e.Stage == Sent {
+			e.Request.PostData = e.postData
+		}
+		listener(e)
 	})
 	w.close = sync.OnceFunc(func() {
 		stop()
@@ -68,7 +72,7 @@ func (w *Watcher) observe(e Event) {
 	r, now := e.Request, time.Now()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, counted := w.busyUntil[r]; !counted && (e.Stage != Sent || isEndless(r) || w.isPolling(r, e.PostData)) {
+	if _, counted := w.busyUntil[r]; !counted && (e.Stage != Sent || isEndless(r) || w.isPolling(r, e.postData)) {
 		return
 	}
 	w.lastActive = now
