@@ -94,6 +94,9 @@ func tokenize(source string) (tokens []token) {
 		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
 			continue
 		}
+		if previous == js.DotToken && js.IsIdentifierName(kind) {
+			kind = js.IdentifierToken // a member, though it may be spelt as a keyword
+		}
 		tokens, previous = append(tokens, token{kind, input.Offset() - len(text), input.Offset()}), kind
 	}
 }

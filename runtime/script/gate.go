@@ -84,16 +84,18 @@ func (g *gate) route(ctx context.Context, method string, args json.RawMessage) (
 }
 
 // close frees a page that a cancelled call has left in an endless loop. No call is under way any more.
-func (g *gate) close() inject.Report {
-	if g.cutOff > 0 {
-		g.call.Notify(fmt.Sprintf("The body's end cancelled %d call(s) that it had not awaited to the end.", g.cutOff))
-		var pages sync.WaitGroup
-		for _, p := range g.call.HeldPages() {
-			pages.Go(func() { unstick(g.call, p) })
-		}
-		pages.Wait()
+func (g *gate) close(returned bool) {
+	if g.cutOff == 0 {
+		return
 	}
-	return g.report
+	if returned {
+		g.call.Notify(fmt.Sprintf("The body returned before %d of its calls had, and they were cancelled. Await those that matter.", g.cutOff))
+	}
+	var pages sync.WaitGroup
+	for _, p := range g.call.HeldPages() {
+		pages.Go(func() { unstick(g.call, p) })
+	}
+	pages.Wait()
 }
 
 func unstick(call *hostapi.Call, p *page.Page) {

@@ -1,10 +1,6 @@
 package script
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-	"strings"
 	"sync"
 
 	"github.com/dlclark/regexp2/v2"
@@ -12,133 +8,106 @@ import (
 
 	"github.com/sitehand/sitehand/hostapi/inject"
 	"github.com/sitehand/sitehand/internal/fault"
-	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/runtime/sandbox"
 	"github.com/sitehand/sitehand/runtime/worker"
 	"github.com/sitehand/sitehand/scripts"
 )
 
-// job is what the hub asks of a worker.
-type job struct {
-	Source string `json:"source"`
-	// Survey asks what the source needs, in place of running it.
-	Survey   bool     `json:"survey,omitzero"`
-	PageID   string   `json:"pageId,omitzero"`
-	Deadline deadline `json:"deadline"`
+// library compiles modules into one function, so that a body sees none of their names, nor `host` or `native`.
+func library(entry, export string) func() (*goja.Program, error) {
+	return sync.OnceValues(func() (*goja.Program, error) {
+		source, err := scripts.Bundle(entry)
+		if err != nil {
+			return nil, err
+		}
+		return sandbox.CompileSource("sitehand", "(function (host, native) {"+source+"return "+export+";})")
+	})
 }
 
-// library is lib/globals and the `page` facade inside one function, so that a body sees only the globals they set.
-var library = sync.OnceValues(func() (*goja.Program, error) {
-	regexp2.DefaultMatchTimeout = maxPatternTime
-	source, err := scripts.Bundle("lib/globals/body.js")
-	if err != nil {
-		return nil, err
-	}
-	return sandbox.CompileSource("sitehand", "(function (host, native) {"+source+"return runBody;})")
-})
+var (
+	bodyLibrary = library("lib/globals/body.js", "runBody")
+	webLibrary  = library("lib/globals/web.js", "webGlobals")
+)
 
 // realm is a fresh runtime in a worker, ready for one body.
 type realm struct {
 	*sandbox.Runtime
-	runBody goja.Callable
-	job     *worker.Job
-	logged  inject.Log
+	host, native goja.Value
+	runBody      goja.Callable
+	job          *worker.Job
+	logged       inject.Log
 }
 
-func prepare() worker.Handler {
-	r, err := newRealm()
-	if err != nil {
-		return func(*worker.Job) ([]byte, error) { return nil, fault.New(fault.ScriptError, "%w", err) }
-	}
-	return r.handle
-}
+// handlers keeps one realm ahead of the next job, so that a job which follows at once does not wait for its own.
+var handlers = sync.OnceValue(func() <-chan worker.Handler {
+	regexp2.DefaultMatchTimeout = maxPatternTime
+	ready := make(chan worker.Handler)
+	go func() {
+		for {
+			if r, err := newRealm(); err == nil {
+				ready <- r.handle
+			} else {
+				ready <- func(*worker.Job) ([]byte, error) { return nil, fault.New(fault.ScriptError, "%w", err) }
+			}
+		}
+	}()
+	return ready
+})
+
+func prepare() worker.Handler { return <-handlers() }
 
 func newRealm() (*realm, error) {
+	r := &realm{Runtime: sandbox.New()}
+	r.AddTimers()
+	global := r.VM.GlobalObject()
+	r.host, r.native = global.Get("host"), r.VM.ToValue(r.natives())
+	if err := global.Delete("host"); err != nil {
+		return nil, err
+	}
+	runBody, err := r.load(bodyLibrary)
+	if err != nil {
+		return nil, err
+	}
+	r.runBody, _ = goja.AssertFunction(runBody)
+	r.TimeoutPrototype = global.Get("TimeoutError").ToObject(r.VM).Get("prototype").ToObject(r.VM)
+	return r, global.SetPrototype(r.VM.NewDynamicObject(&lazyGlobals{realm: r}))
+}
+
+func (r *realm) load(library func() (*goja.Program, error)) (export goja.Value, err error) {
 	program, err := library()
 	if err != nil {
 		return nil, err
 	}
-	r := &realm{Runtime: sandbox.New()}
-	r.AddTimers()
-	host := r.VM.Get("host")
-	if err := r.VM.GlobalObject().Delete("host"); err != nil {
-		return nil, err
-	}
-	value, err := r.VM.RunProgram(program)
-	if err == nil {
-		install, _ := goja.AssertFunction(value)
-		value, err = install(goja.Undefined(), host, r.VM.ToValue(r.natives()))
-	}
+	function, err := r.VM.RunProgram(program)
 	if err != nil {
 		return nil, err
 	}
-	r.runBody, _ = goja.AssertFunction(value)
-	r.TimeoutPrototype = r.VM.Get("TimeoutError").ToObject(r.VM).Get("prototype").ToObject(r.VM)
-	return r, nil
+	install, _ := goja.AssertFunction(function)
+	return install(goja.Undefined(), r.host, r.native)
 }
 
-func (r *realm) handle(asked *worker.Job) ([]byte, error) {
-	var j job
-	if err := jsonx.Unmarshal(asked.Input, &j); err != nil {
-		return nil, err
-	}
-	if j.Survey {
-		return jsonx.Marshal(surveySource(j.Source, r.has))
-	}
-	r.job = asked
-	return r.run(j)
+// lazyGlobals is the global object's prototype. It loads web.js when a name is first not found.
+type lazyGlobals struct {
+	realm  *realm
+	loaded map[string]goja.Value
 }
 
-func (r *realm) has(global string) bool { return r.VM.Get(global) != nil }
-
-func (r *realm) run(j job) (json.RawMessage, error) {
-	// The hub's kill is the deadline that counts. This one comes first, and can say where the body was.
-	ctx, cancel := context.WithDeadline(context.Background(), j.Deadline.At)
-	defer cancel()
-	program, browserOnly, err := compileBody(j.Source)
-	if err != nil {
-		return nil, err
-	}
-	result, err := r.Run(ctx, r.job.Call, func() (goja.Value, error) {
-		wrapped, err := r.VM.RunProgram(program)
+func (g *lazyGlobals) Get(name string) goja.Value {
+	if g.loaded == nil {
+		g.loaded = map[string]goja.Value{}
+		export, err := g.realm.load(webLibrary)
 		if err != nil {
-			return nil, err
+			panic(err) // goja's way to throw
 		}
-		return r.runBody(goja.Undefined(), wrapped, r.VM.ToValue(j.PageID), r.VM.ToValue(browserOnly))
-	})
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, j.Deadline.passed(placeInStack(j.Source, r.Whereabouts()))
+		globals := export.ToObject(g.realm.VM)
+		for _, name := range globals.Keys() {
+			g.loaded[name] = globals.Get(name)
+		}
 	}
-	if thrown, ok := errors.AsType[*sandbox.Thrown](err); ok {
-		return nil, fault.New(fault.From(err).Code, "%s%s%s", thrown.Text, advise(thrown.Text), placeInStack(j.Source, thrown.Stack))
-	}
-	return result, err
+	return g.loaded[name]
 }
 
-func (r *realm) log(line string) {
-	if line, ok := r.logged.Admit(line); ok {
-		r.job.Emit("", []byte(line))
-	}
-}
-
-// advise adds the next step to the errors that come of mistaking the sandbox for Node or for the page.
-func advise(text string) string {
-	name, undefined := strings.CutSuffix(strings.TrimPrefix(text, "ReferenceError: "), " is not defined")
-	switch {
-	case !undefined:
-		return ""
-	case name == "require" || name == "process" || name == "module" || name == "fs" || name == "__dirname":
-		return ". The sandbox is not Node: it has no modules, process or files."
-	case isBrowserGlobal(name):
-		return ". The body runs outside the page: use page.evaluate(() => ...), or site_inject."
-	}
-	return ""
-}
-
-func isBrowserGlobal(name string) bool {
-	switch name {
-	case "window", "document", "location", "navigator", "localStorage", "sessionStorage", "history", "getComputedStyle":
-		return true
-	}
-	return false
-}
+func (g *lazyGlobals) Has(name string) bool      { return g.Get(name) != nil }
+func (*lazyGlobals) Set(string, goja.Value) bool { return false }
+func (*lazyGlobals) Delete(string) bool          { return false }
+func (*lazyGlobals) Keys() []string              { return nil }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/sitehand/sitehand/hostapi"
 	"github.com/sitehand/sitehand/hostapi/inject"
@@ -97,10 +98,11 @@ func runBody(ctx context.Context, call *hostapi.Call, p *page.Page, source strin
 		return value, inject.Report{}, err
 	}
 	err = ask(ctx, job{Source: source, PageID: p.ID, Deadline: due}, worker.Request{Host: g.answer, Output: g.log}, &value)
-	if report := g.close(); err != nil || len(value.Output) <= inject.MaxResultChars {
-		return value, report, err
+	g.close(err == nil)
+	if utf8.RuneCountInString(value.Output) > inject.MaxResultChars {
+		err = inject.ResultTooLarge()
 	}
-	return returned{}, g.report, inject.ResultTooLarge()
+	return value, g.report, err
 }
 
 func ask(ctx context.Context, j job, request worker.Request, answer any) (err error) {

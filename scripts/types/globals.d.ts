@@ -2,7 +2,7 @@
 
 declare const Buffer: typeof import("../lib/globals/bytes.js").Buffer;
 type Buffer = import("../lib/globals/bytes.js").Buffer;
-declare const TimeoutError: typeof import("../lib/globals/builtins.js").TimeoutError;
+declare const TimeoutError: typeof import("../lib/globals/body.js").TimeoutError;
 declare const URL: typeof import("../lib/globals/url.js").URL;
 type URL = import("../lib/globals/url.js").URL;
 declare const URLSearchParams: typeof import("../lib/globals/pairs.js").URLSearchParams;

@@ -37,6 +37,7 @@ func TestEachCallIsFresh(t *testing.T) {
 	p := open(t, "/")
 	p.run(`globalThis.kept = 1; Array.prototype.map = null; setInterval(() => page.goto("about:blank"), 1e5)`)
 	p.expect(`return [typeof kept, [1].map(String)]`, `["undefined",["1"]]`)
+	p.expect(`console = 1; undeclared = 2; return [console, undeclared]`, `[1,2]`)
 }
 
 // The browser is the reference for what the two have in common.

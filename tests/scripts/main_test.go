@@ -83,7 +83,7 @@ func (p tab) expectFailure(tool string, given args, code fault.Code, words ...st
 	p.t.Helper()
 	result := p.Send(tool, p.with(given)).Wait()
 	if result.Code != code {
-		p.t.Errorf("%.200v\n got %.500s\nwant %s", given, result.Text, code)
+		p.t.Errorf("%.200s\n got %.500s\nwant %s", fmt.Sprint(given), result.Text, code)
 	}
 	expectWords(p.t, result.Text, words...)
 }

@@ -1,5 +1,3 @@
-import { TimeoutError } from "./builtins.js";
-
 export class FetchAbortSignal {
   aborted = false;
   /** @type {unknown} */

@@ -1,47 +1,26 @@
+// What every body needs. The other globals are in web.js, which is loaded when one of them is first used.
+
 import { createPage } from "../playwright/page.js";
-import { FetchAbortController, FetchAbortSignal } from "./abort.js";
-import {
-  arrayFromAsync,
-  LastingWeakRef,
-  queueMicrotask,
-  sandboxCrypto,
-  structuredClone,
-  TimeoutError,
-} from "./builtins.js";
-import { atob, Buffer, btoa, TextDecoder, TextEncoder } from "./bytes.js";
-import { createConsole } from "./console.js";
-import { fetchInTab } from "./fetch.js";
-import { createIntl, localizeBuiltins } from "./intl.js";
+import { localizeBuiltins } from "./intl.js";
 import { readableJSON } from "./json.js";
-import { FetchFormData, FetchHeaders, URLSearchParams } from "./pairs.js";
-import { createSite } from "./site.js";
-import { URL } from "./url.js";
 
-const bodyTimeOrigin = Date.now();
+/** What a wait that ran out of time throws. */
+export class TimeoutError extends Error {}
+Object.assign(TimeoutError.prototype, { name: "TimeoutError", code: "TIMEOUT" });
 
-Object.assign(globalThis, {
-  AbortController: FetchAbortController,
-  AbortSignal: FetchAbortSignal,
-  Buffer,
-  FormData: FetchFormData,
-  Headers: FetchHeaders,
-  Intl: createIntl(),
-  TextDecoder,
-  TextEncoder,
-  TimeoutError,
-  URL,
-  URLSearchParams,
-  WeakRef: LastingWeakRef,
-  atob,
-  btoa,
-  console: createConsole(),
-  crypto: sandboxCrypto,
-  fetch: fetchInTab,
-  performance: { timeOrigin: bodyTimeOrigin, now: () => Date.now() - bodyTimeOrigin },
-  queueMicrotask,
-  site: createSite(),
-  structuredClone,
-});
+/**
+ * @param {any} items
+ * @param {(item: any, index: number) => unknown} map
+ */
+async function arrayFromAsync(items, map = (item) => item) {
+  const array = [];
+  for await (const item of items[Symbol.asyncIterator] ? items : Array.from(items)) {
+    array.push(await map(item, array.length));
+  }
+  return array;
+}
+
+Object.assign(globalThis, { TimeoutError });
 Object.assign(Array, { fromAsync: arrayFromAsync });
 localizeBuiltins();
 

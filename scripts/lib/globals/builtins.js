@@ -1,9 +1,5 @@
 import { viewBytes } from "./bytes.js";
 
-/** What a wait that ran out of time throws. */
-export class TimeoutError extends Error {}
-Object.assign(TimeoutError.prototype, { name: "TimeoutError", code: "TIMEOUT" });
-
 /**
  * @template T
  * @param {T} root
@@ -58,18 +54,6 @@ function cloneShell(value, clone) {
 /** @param {() => void} task */
 export function queueMicrotask(task) {
   Promise.resolve().then(() => task());
-}
-
-/**
- * @param {any} items
- * @param {(item: any, index: number) => unknown} map
- */
-export async function arrayFromAsync(items, map = (item) => item) {
-  const array = [];
-  for await (const item of items[Symbol.asyncIterator] ? items : Array.from(items)) {
-    array.push(await map(item, array.length));
-  }
-  return array;
 }
 
 /** Holds its target to the end of the body, which the language allows. */

@@ -1,0 +1,90 @@
+package script
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/runtime/sandbox"
+	"github.com/sitehand/sitehand/runtime/worker"
+)
+
+// job is what the hub asks of a worker.
+type job struct {
+	Source string `json:"source"`
+	// Survey asks what the source needs, in place of running it.
+	Survey   bool     `json:"survey,omitzero"`
+	PageID   string   `json:"pageId,omitzero"`
+	Deadline deadline `json:"deadline"`
+}
+
+func (r *realm) handle(asked *worker.Job) ([]byte, error) {
+	var j job
+	if err := jsonx.Unmarshal(asked.Input, &j); err != nil {
+		return nil, err
+	}
+	if j.Survey {
+		return jsonx.Marshal(surveySource(j.Source, r.has))
+	}
+	r.job = asked
+	return r.run(j)
+}
+
+func (r *realm) has(global string) bool { return r.VM.Get(global) != nil }
+
+func (r *realm) run(j job) (json.RawMessage, error) {
+	// The hub's kill is the deadline that counts. This one comes first, and can say where the body was.
+	ctx, cancel := context.WithDeadline(context.Background(), j.Deadline.At)
+	defer cancel()
+	program, browserOnly, err := compileBody(j.Source)
+	if err != nil {
+		return nil, err
+	}
+	result, err := r.Run(ctx, r.job.Call, func() (goja.Value, error) {
+		wrapped, err := r.VM.RunProgram(program)
+		if err != nil {
+			return nil, err
+		}
+		return r.runBody(goja.Undefined(), wrapped, r.VM.ToValue(j.PageID), r.VM.ToValue(browserOnly))
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, j.Deadline.passed(placeInStack(j.Source, r.Whereabouts()))
+	}
+	if thrown, ok := errors.AsType[*sandbox.Thrown](err); ok {
+		return nil, fault.New(fault.From(err).Code, "%s%s%s", thrown.Text, advise(thrown.Text), placeInStack(j.Source, thrown.Stack))
+	}
+	return result, err
+}
+
+func (r *realm) log(line string) {
+	if line, ok := r.logged.Admit(line); ok {
+		r.job.Emit("", []byte(line))
+	}
+}
+
+// advise adds the next step to the errors that come of mistaking the sandbox for Node or for the page.
+func advise(text string) string {
+	name, undefined := strings.CutSuffix(strings.TrimPrefix(text, "ReferenceError: "), " is not defined")
+	switch {
+	case !undefined:
+		return ""
+	case name == "require" || name == "process" || name == "module" || name == "fs" || name == "__dirname":
+		return ". The sandbox is not Node: it has no modules, process or files."
+	case isBrowserGlobal(name):
+		return ". The body runs outside the page: use page.evaluate(() => ...), or site_inject."
+	}
+	return ""
+}
+
+func isBrowserGlobal(name string) bool {
+	switch name {
+	case "window", "document", "location", "navigator", "localStorage", "sessionStorage", "history", "getComputedStyle":
+		return true
+	}
+	return false
+}
