@@ -80,7 +80,7 @@ func (f *fitting) take(i int) bool {
 	}
 	l := &f.lines[i]
 	if share := f.limit / 2; share >= minCutChars {
-		l.text = shorten(l.text, share)
+		l.text = Shorten(l.text, share)
 	}
 	cost := 0
 	for up := range f.parents.upFrom(i) {
@@ -99,7 +99,7 @@ func (f *fitting) take(i int) bool {
 
 // leadingLines returns the whole lines at the start of text that fit in limit characters.
 func leadingLines(text string, limit int) string {
-	head := firstChars(text, limit+1)
+	head := FirstChars(text, limit+1)
 	if utf8.RuneCountInString(head) <= limit {
 		return text
 	}

@@ -186,15 +186,16 @@ func escapeURL(url string) string {
 	return escaped.String()
 }
 
-// shorten cuts redacted text to at most limit characters, the last of which is then an ellipsis.
-func shorten(text string, limit int) string {
+// Shorten cuts redacted text to at most limit characters, the last of which is then an ellipsis.
+func Shorten(text string, limit int) string {
 	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
 		return text
 	}
-	return firstChars(text, limit-1) + "…"
+	return FirstChars(text, limit-1) + "…"
 }
 
-func firstChars(text string, count int) string {
+// FirstChars returns the start of text, cut between characters.
+func FirstChars(text string, count int) string {
 	for offset := range text {
 		if count--; count < 0 {
 			return text[:offset]

@@ -1,6 +1,7 @@
 package see
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -90,6 +91,8 @@ type walk struct {
 	lines outline
 	// fields are the text fields that hold something, by line.
 	fields map[int]field
+	// possibleHosts may have closed shadow roots that no search finds.
+	possibleHosts []page.Element
 }
 
 type field struct {
@@ -100,7 +103,11 @@ type field struct {
 func walkFrames(ctx context.Context, reach locate.Reach, s scope) (walk, error) {
 	w := walk{reach: reach, fields: map[int]field{}}
 	err := w.addFrame(ctx, s, 0, true)
-	return w, errors.Join(err, context.Cause(ctx))
+	if err == nil && probeHosts(ctx, w.possibleHosts) {
+		w = walk{reach: reach, fields: map[int]field{}}
+		err = w.addFrame(ctx, s, 0, true)
+	}
+	return w, cmp.Or(err, context.Cause(ctx))
 }
 
 func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) error {
@@ -117,6 +124,10 @@ func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) 
 	for record := range strings.Lines(records) {
 		l, key, secret := parseRecord(strings.TrimSuffix(record, "\n"))
 		l.depth, l.element.Frame, l.onScreen = l.depth+depth, s.frame, l.onScreen && onScreen
+		if l.role == "host" {
+			w.possibleHosts = append(w.possibleHosts, l.element)
+			continue
+		}
 		if l.text != "" && l.role != "iframe" && (secret || key != "") {
 			w.fields[len(w.lines)] = field{key, secret}
 		}
@@ -193,10 +204,10 @@ func (w *walk) redacted(r *redact.Redactor) outline {
 			l.text = r.Text(l.text)
 		}
 		if l.name != "" {
-			l.name = shorten(r.Text(l.name), maxNameChars)
+			l.name = Shorten(r.Text(l.name), maxNameChars)
 		}
 		if l.url != "" {
-			l.url = shorten(r.URL(l.url), maxURLChars)
+			l.url = Shorten(r.URL(l.url), maxURLChars)
 		}
 	}
 	return w.lines

@@ -41,9 +41,6 @@ func Take(ctx context.Context, p *page.Page, r *redact.Redactor, options Options
 	if options.MaxChars < 1 {
 		return Snapshot{}, fault.New(fault.InvalidArgument, "maxChars is %d. Give 1 or more, or leave it out.", options.MaxChars)
 	}
-	if options.MaxChars > MaxChars {
-		return Snapshot{}, fault.New(fault.Limit, "maxChars is over the limit of %d. Ask for less, and read the rest from the file.", MaxChars)
-	}
 	narrow, err := options.filter()
 	if err != nil {
 		return Snapshot{}, err

@@ -13,13 +13,15 @@ const lineOverheadChars = 40;
 
 /**
  * One record a line, its fields parted by tabs: depth, role, flags, text, name, ref, states, URL, key.
+ * Records with the role "host" are not lines, but elements for the host to look into.
  * @param {{root?: number, urls?: boolean, measureOver: number}} options
  *   Finding out what is on screen costs time, so it is done only for over `measureOver` characters.
  */
 export function readOutline({ root, urls = false, measureOver }) {
   const top = root ? elementOf(root) : dom.documentElement(document);
   if (!top) return "";
-  const lines = withAriaCache(() => new OutlineWalk(top).read());
+  const walk = new OutlineWalk(top);
+  const lines = withAriaCache(() => walk.read());
   const focused = focusedElement();
   let records = "";
   /** @type {(line: OutlineLine, depth: number, measure: boolean) => void} */
@@ -40,6 +42,7 @@ export function readOutline({ root, urls = false, measureOver }) {
   };
   const measure = renderedSize(lines) > measureOver;
   for (const line of lines) write(line, 0, measure);
+  for (const host of walk.possibleHosts) records += `0\thost\t\t\t\t${refOf(host)}\n`;
   return records.toWellFormed();
 }
 

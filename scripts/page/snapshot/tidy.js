@@ -9,6 +9,7 @@ import { wordSet } from "../aria/roles.js";
 const maxShownNameChars = 300;
 
 export const cellRoles = wordSet("cell columnheader gridcell rowheader");
+const mediaRoles = wordSet("audio canvas iframe video");
 const unwrappedRoles = wordSet("figure generic group img rowgroup");
 
 /**
@@ -67,7 +68,7 @@ export function attachLine(line, parent) {
     children.length = 0;
   }
   const isEmpty = children.length === 0 && !line.text && !line.name;
-  if (isEmpty && !line.control && !cellRoles.has(role) && !line.key) return;
+  if (isEmpty && !line.control && !cellRoles.has(role) && !mediaRoles.has(role)) return;
   const holdsOne = line.isPlain && children.length === 1 && !line.text;
   parent.add(holdsOne && (role === "list" || role === "listitem" || cellRoles.has(role)) ? children[0] : line);
 }

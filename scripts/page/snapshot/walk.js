@@ -14,6 +14,7 @@ import { attachLine, dropTextGivenBy, nameLine } from "./tidy.js";
 const maxOutlineElements = 500_000;
 const maxOutlineChars = 10_000_000;
 const maxOutlineDepth = 1000;
+const maxPossibleHosts = 200;
 /** An element that listens for clicks over more controls than this is passing them on, not a target itself. */
 const maxControlsInClickable = 3;
 
@@ -41,6 +42,8 @@ export class OutlineWalk {
   preformatted = false;
   /** The limit that cut the walk short, if any. */
   cut = "";
+  /** @type {Element[]} Custom elements that may hold a closed shadow root with only text in it. */
+  possibleHosts = [];
 
   /** @param {Element} root */
   constructor(root) {
@@ -79,7 +82,16 @@ export class OutlineWalk {
     if (own || tag === "br" || (!inline && !display.startsWith("inline") && display !== "ruby")) this.endRun(parent);
     else if (!inline) this.run += " ";
     if (!opaqueTags.has(tag) && !(boxed && style.contentVisibility === "hidden")) {
-      this.visitChildren(element, tag, own ?? parent, visible, pointer || controlRoles.has(role));
+      this.visitChildren(
+        element,
+        tag,
+        own ?? parent,
+        visible,
+        pointer || controlRoles.has(role) || own?.role === "label",
+      );
+    }
+    if (tag.includes("-") && this.possibleHosts.length < maxPossibleHosts && isUnaskedHost(element)) {
+      this.possibleHosts.push(element);
     }
     if (own) {
       this.endRun(own);
@@ -224,6 +236,19 @@ export class OutlineWalk {
       dropTextGivenBy(nameOf(control), line);
     }
   }
+}
+
+/** @type {WeakSet<Element>} */
+const askedHosts = new WeakSet();
+
+/**
+ * True once for a custom element that takes up room and seems to hold nothing.
+ * @param {Element} element
+ */
+function isUnaskedHost(element) {
+  if (element.firstChild || askedHosts.has(element) || shadowRootOf(element) || !isVisible(element)) return false;
+  askedHosts.add(element);
+  return true;
 }
 
 /**

@@ -1,0 +1,76 @@
+// `innerText`, continued into what it leaves out: shadow roots, frames, and content that is not laid out yet.
+
+import { dom } from "../aria/dom.js";
+import { flatChildren, flatParent } from "../aria/flat.js";
+import { isSecretField } from "../aria/secrets.js";
+import { elementOf } from "../refs.js";
+import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
+
+/**
+ * The visible text, with each child frame's id between two NUL characters, and the values of the secret fields.
+ * @param {number} ref The element to read, or 0 for the document.
+ */
+export function readVisibleText(ref) {
+  const root = ref ? elementOf(ref) : (dom.body(document) ?? dom.documentElement(document));
+  /** @type {Set<Element>} The elements whose `innerText` would miss something. */
+  const partial = new Set();
+  /** @type {string[]} */
+  const secrets = [];
+  const survey = (/** @type {ParentNode} */ scope) => {
+    for (const element of dom.queryAll(scope, "*")) {
+      if (overlayHosts.has(element)) continue;
+      if (element instanceof HTMLInputElement && element.value && isSecretField(element)) secrets.push(element.value);
+      const shadow = shadowRootOf(element);
+      if (shadow) survey(shadow);
+      if (!shadow && !frameIds.has(element) && dom.tag(element) !== "slot" && !isDeferred(element)) continue;
+      /** @type {Element | null} */
+      let up = element;
+      for (; up && !partial.has(up); up = flatParent(up)) partial.add(up);
+    }
+  };
+  survey(document);
+  return { text: root ? textUnder(root, partial).toWellFormed() : "", secrets };
+}
+
+/**
+ * Whether the browser puts off laying out the element, or its content, until it nears the screen.
+ * @param {Element} element
+ */
+function isDeferred(element) {
+  if (!dom.isRendered(element)) return false;
+  if (!dom.isRendered(element, { contentVisibilityAuto: true })) return true;
+  return dom.firstChild(element) instanceof Text && getComputedStyle(element).contentVisibility === "auto";
+}
+
+/**
+ * @param {Element} element
+ * @param {Set<Element>} partial
+ * @returns {string}
+ */
+function textUnder(element, partial) {
+  if (frameIds.has(element)) return `\n\0${frameIds.get(element)}\0\n`;
+  if (element instanceof HTMLElement && !partial.has(element)) return dom.renderedText(element).replaceAll("\0", "");
+  const style = getComputedStyle(element);
+  const showsText = style.visibility === "visible" && !(element instanceof HTMLDetailsElement && !element.open);
+  const keepsSpace = style.whiteSpaceCollapse !== "collapse";
+  let text = "";
+  let atLineStart = true;
+  const add = (/** @type {string} */ more) => {
+    text += more;
+    if (more) atLineStart = more.endsWith("\n");
+  };
+  for (const child of style.contentVisibility === "hidden" ? [] : flatChildren(element)) {
+    if (child instanceof Text && showsText) {
+      const data = child.data.replaceAll("\0", "");
+      add(keepsSpace ? data : (atLineStart ? data.trimStart() : data).replace(/\s+/g, " "));
+    } else if (child instanceof Element) {
+      const { display } = getComputedStyle(child);
+      if (display !== "contents" && !dom.isRendered(child)) continue;
+      const isBlock = !/^(?:inline|contents|ruby|table-cell)/.test(display);
+      if (isBlock && !atLineStart) add("\n");
+      add(dom.tag(child) === "br" ? "\n" : textUnder(child, partial));
+      add(isBlock && !atLineStart ? "\n" : display === "table-cell" ? "\t" : "");
+    }
+  }
+  return text;
+}

@@ -1,0 +1,115 @@
+package seeing
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+func table(rows int) string {
+	var html strings.Builder
+	html.WriteString("<table>")
+	for i := range rows {
+		fmt.Fprintf(&html, "<tr id=r%d><td>Order %d.<td><a href=/o/%d>Open</a>", i, i, i)
+	}
+	return html.String() + "</table>"
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestALongPageKeepsWhatIsOnScreen(t *testing.T) {
+	p := open(t, table(5000)+`<script>r3000.scrollIntoView()</script>`)
+	result := p.Call("browser_snapshot", p.on(nil))
+	shown, whole := result.String("snapshot"), readFile(t, result.String("snapshotPath"))
+	has(t, shown, "Order 3000.", "Order 3030.", "- table")
+	lacks(t, shown, "Order 0.")
+	has(t, whole, "Order 0.", "Order 4999.")
+	has(t, result.Text, result.String("snapshotPath"), "find")
+	if len(shown) > 5000 || len(shown) < 4900 || result.Fields["truncated"] != true || result.Fields["totalChars"] != float64(len(whole)) {
+		t.Errorf("%d characters shown of %d, with totalChars %v", len(shown), len(whole), result.Fields["totalChars"])
+	}
+	if all := p.snapshot(args{"maxChars": 10_000_000}); all != whole {
+		t.Error("the file is not the whole snapshot")
+	}
+	same(t, p.snapshot(args{"find": "order 4321."}), `
+- table [ref]
+  - row
+    - cell: Order 4321.
+    - link "Open" [ref]
+`)
+}
+
+func TestALongPageKeepsItsDialog(t *testing.T) {
+	p := open(t, table(300)+`<dialog id=ask aria-label=Sure><button>Yes</button></dialog><script>ask.showModal()</script>`)
+	has(t, p.snapshot(args{"maxChars": 200}), `- dialog "Sure" [modal]`, `  - button "Yes"`, "Order 0.")
+}
+
+func TestNestedItemsAroundMuchText(t *testing.T) {
+	p := open(t, `<div role=tree>`+strings.Repeat("<div role=treeitem>", 200)+strings.Repeat("word ", 200_000))
+	whole := p.snapshot(args{"maxChars": 10_000_000})
+	if words := strings.Count(whole, "word"); words != 200_000 || len(whole) > 1_050_000 {
+		t.Errorf("%d words in %d bytes", words, len(whole))
+	}
+}
+
+func TestTooDeepAPageSaysSo(t *testing.T) {
+	p := open(t, `<button>Top</button><script>
+		let inner = document.body;
+		for (let i = 0; i < 1100; i++) inner = inner.appendChild(document.createElement("span"));
+	</script>`)
+	has(t, p.snapshot(nil), `button "Top"`, "- cut: elements nested over 1000 deep are left out")
+}
+
+func TestCutsFallBetweenCharacters(t *testing.T) {
+	p := open(t, `<button id=b></button><p>`+strings.Repeat("😀", 3000)+`</p><script>b.textContent = "a\uD83Db"</script>`)
+	snapshot := p.snapshot(args{"maxChars": 1001})
+	has(t, snapshot, "button \"a\uFFFDb\"", "😀…")
+	if utf8.RuneCountInString(snapshot) > 1001 || strings.Count(snapshot, "\uFFFD") != 1 {
+		t.Errorf("the snapshot is %s", snapshot)
+	}
+	text := p.Call("site_text", args{"selector": "p", "maxChars": 21})
+	if text.String("text") != strings.Repeat("😀", 21) || text.Fields["chars"] != 3000.0 || len(readFile(t, text.String("textPath"))) != 12000 {
+		t.Errorf("the text is %s", text.JSON)
+	}
+}
+
+func TestBadArguments(t *testing.T) {
+	p := open(t, `<p>One<p>Two`)
+	p.Fail("browser_snapshot", p.on(args{"maxChars": 0}), fault.InvalidArgument)
+	p.Fail("browser_snapshot", p.on(args{"find": "/(/"}), fault.InvalidArgument)
+	p.Fail("browser_snapshot", p.on(args{"find": strings.Repeat("a", 1001)}), fault.Limit)
+	p.Fail("browser_snapshot", p.on(args{"target": "p["}), fault.InvalidArgument)
+	p.Fail("browser_snapshot", p.on(args{"target": "p"}), fault.Ambiguous)
+	p.Fail("site_text", args{"selector": "h1"}, fault.ElementNotFound)
+}
+
+func TestSecretFieldsAreMaskedAndLearned(t *testing.T) {
+	const password, card, code = "Tr0ub4dor-horse", "4111111111111111", "902144"
+	p := open(t, `<label>Remember <input type=checkbox><input type=password value=`+password+`></label>
+		<input aria-label=Card autocomplete=cc-number value=`+card+`><input aria-label=Code autocomplete=one-time-code value=`+code+`>
+		<label>Password <input value=shown-in-clear-1></label><input aria-label=Passenger value=Ann>
+		<p>You typed `+password+`</p><a href="/next?token=`+password+`">Next</a>`+table(200))
+	has(t, p.Call("site_text", nil).Text, "You typed «redacted»")
+	result := p.Call("browser_snapshot", p.on(args{"urls": true}))
+	for _, text := range []string{result.Text, string(result.JSON), readFile(t, result.String("snapshotPath"))} {
+		lacks(t, text, password, card, code, "shown-in-clear-1")
+		has(t, text, "You typed «redacted»", "]: Ann")
+	}
+	lacks(t, p.snapshot(args{"find": password[:8]}), "typed")
+}
+
+func TestAShortSecretLeavesRefsAlone(t *testing.T) {
+	p := open(t, `<input type=password value=e2>`+strings.Repeat("<button>Go</button>", 30))
+	has(t, p.snapshot(nil), "[ref=e1]: «redacted»", `- button "Go" [ref=e2]`, `- button "Go" [ref=e24]`)
+}
