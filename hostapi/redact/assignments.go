@@ -152,7 +152,7 @@ func (s *scanner) bareValue(k key, place secrecy, start int) int {
 	}
 	head := text[:min(len(text), judgedBytes)]
 	code := strings.ContainsAny(head, ".([{") || isAddress(text) || isDate(text)
-	if shape := shapeOf(text); !looksRandom(text) &&
+	if shape := shapeOf(text); s.known.allowed[text] || !looksRandom(text) &&
 		(place != secret || code || len(text) < shortestSecret || shape.letters == 0 || shape.digits == 0 && !shouted(text)) {
 		return 0
 	}

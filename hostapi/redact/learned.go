@@ -16,7 +16,10 @@ const (
 )
 
 // known is every value that a redactor has learned.
-type known struct{ typed, seen recentValues }
+type known struct {
+	typed, seen recentValues
+	allowed     map[string]bool
+}
 
 func (k *known) search(text string, spans []span) []span {
 	for _, index := range [...]*valueIndex{k.typed.young, k.typed.old, k.seen.young, k.seen.old} {

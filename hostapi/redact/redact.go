@@ -46,6 +46,16 @@ func (r *Redactor) LearnPassword(value string) {
 	}
 }
 
+// Allow says that a value is one of sitehand's own labels, which no place makes a secret.
+func (r *Redactor) Allow(value string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.known.allowed == nil || len(r.known.allowed) == generationValues {
+		r.known.allowed = map[string]bool{}
+	}
+	r.known.allowed[value] = true
+}
+
 // Text redacts any text: prose, logs, URLs, JSON, markup, scripts, forms and streams, whole or cut,
 // and whichever of these is escaped inside another. It returns text itself when nothing is secret.
 func (r *Redactor) Text(text string) string { return r.redact(text, false) }

@@ -118,7 +118,7 @@ func (s *scanner) hide(e extent) {
 // hideIfSecret marks the value at e if its place makes it a secret.
 func (s *scanner) hideIfSecret(place secrecy, e extent) bool {
 	start, is := secretPart(place, s.slice(e))
-	if is {
+	if is = is && !s.known.allowed[s.slice(e)]; is {
 		s.hide(extent{e.start + start, e.end})
 	}
 	return is

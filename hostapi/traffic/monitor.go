@@ -112,7 +112,11 @@ func (m *monitor) release() {
 func (m *monitor) follow(target page.Target, following *subscriptions) {
 	s := target.Session
 	enabling := cdp.Start(s, network.Enable, network.EnableParams{
-		MaxTotalBufferSize: new(int64(browserBufferBytes)), MaxResourceBufferSize: new(int64(largestBody)), MaxPostDataSize: new(int64(largestPostData)),
+		MaxTotalBufferSize: new(int64(browserBufferBytes)), MaxResourceBufferSize: new(int64(largestBody)),
+		MaxPostDataSize: new(int64(largestPostData)),
+		// Without this, a page that navigates as soon as it is answered takes the body with it.
+		// Network.configureDurableMessages would also empty the buffer that has the start of an open stream.
+		EnableDurableMessages: new(true),
 	})
 	m.mu.Lock()
 	m.enabling[s] = enabling

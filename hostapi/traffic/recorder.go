@@ -71,7 +71,6 @@ func (r *Recorder) Start(ctx context.Context, redactor *redact.Redactor) error {
 	}
 	following := &subscriptions{}
 	following.add(r.monitor.listeners.Add(r.onEvent))
-	// These come first, so that a target which is waiting to start gets them before it runs.
 	following.add(r.page.EachTarget(func(target page.Target) { r.follow(target, following) }))
 	following.add(r.monitor.release)
 	if err := r.monitor.acquire(ctx); err != nil {
@@ -138,10 +137,6 @@ func (r *Recorder) Count() int { return len(r.snapshot().entries) }
 
 func (r *Recorder) follow(target page.Target, following *subscriptions) {
 	s := target.Session
-	// Without this, a page that navigates as soon as it is answered takes the body with it.
-	cdp.Start(s, network.ConfigureDurableMessages, network.ConfigureDurableMessagesParams{
-		MaxTotalBufferSize: new(int64(browserBufferBytes)), MaxResourceBufferSize: new(int64(largestBody)),
-	})
 	following.addFor(s,
 		cdp.On(s, dataReceived, r.onData),
 		cdp.On(s, frameSent, func(e *frameEvent) { r.onFrame(e, true) }),
@@ -153,7 +148,6 @@ func (r *Recorder) follow(target page.Target, following *subscriptions) {
 				}
 			})
 		}),
-		func() { cdp.Start(s, network.ConfigureDurableMessages, network.ConfigureDurableMessagesParams{}) },
 	)
 }
 

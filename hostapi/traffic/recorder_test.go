@@ -324,8 +324,9 @@ func TestWorkersAreRecordedOnceWithTheirSource(t *testing.T) {
 		await new Promise((done) => { new Worker("/own.js").onmessage = done; });
 		const {port} = new SharedWorker("/shared.js");
 		port.start();
-		setInterval(() => port.postMessage(0), 100);
-		await new Promise((done) => { navigator.serviceWorker.oncontrollerchange = done; navigator.serviceWorker.register("/service.js"); });
+		setInterval(() => port.postMessage(0), 100);`)
+	shared := find(s.export("/api/shared"), "/api/shared")[0]
+	s.run(`await new Promise((done) => { navigator.serviceWorker.oncontrollerchange = done; navigator.serviceWorker.register("/service.js"); });
 		await (await fetch("/api/passed")).text();`)
 	out := s.export("/api/dedicated", "/api/shared", "/api/passed")
 	for path, worker := range map[string]string{"/api/dedicated": "/own.js", "/api/passed": "/service.js"} {
@@ -333,7 +334,7 @@ func TestWorkersAreRecordedOnceWithTheirSource(t *testing.T) {
 		s.equal(path, []any{e.Worker, e.Request.Header("cookie"), e.Response.Body},
 			[]any{"http://127.0.0.1" + s.port + worker, "sid=«redacted»", `{"path":"` + path + `"}`})
 	}
-	s.equal("shared", find(out, "/api/shared")[0].Worker, "http://127.0.0.1"+s.port+"/shared.js")
+	s.equal("shared", shared.Worker, "http://127.0.0.1"+s.port+"/shared.js")
 	s.gap(out, "shared worker")
 }
 
@@ -358,8 +359,9 @@ func TestRequestsAreTracedToTheirActionsButPollingIsNot(t *testing.T) {
 	s.run(`setTimeout(() => fetch("/api/poll-once"), 100)`)
 	s.click(`pay`)
 	s.click(`document.querySelector(".later")`)
+	s.export("/api/debounced")
 	s.click(`document.querySelector("[onclick]")`)
-	s.export("/api/receipt", "/api/debounced", "/api/inline", "/api/suggest", "/api/poll-once")
+	s.export("/api/receipt", "/api/inline", "/api/suggest", "/api/poll-once")
 	s.click(`document.querySelector("form button")`)
 	out := s.export(s.port + "/done")
 

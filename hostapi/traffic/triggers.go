@@ -156,14 +156,11 @@ func (r *Recorder) blame(x *exchange, stack *runtime.StackTrace) {
 		return
 	}
 	suspects := slices.DeleteFunc(slices.Clone(r.actions.recent), func(a *action) bool { return x.Started.Sub(a.at) > actionMemory })
-	endpoint, _, _ := strings.Cut(x.Method+" "+x.URL, "?")
 	if len(suspects) == 0 {
-		if r.actions.unbidden == nil || len(r.actions.unbidden) == pollsKept {
-			r.actions.unbidden = map[string]bool{}
-		}
-		r.actions.unbidden[endpoint] = true
+		r.actions.noteUnbidden(x)
 		return
 	}
+	unbidden := r.actions.unbidden[endpointOf(x)]
 	latest, from := suspects[len(suspects)-1], lineageOf(stack)
 	soon := x.Started.Sub(latest.at) < routeMemory
 	switch {
@@ -174,9 +171,9 @@ func (r *Recorder) blame(x *exchange, stack *runtime.StackTrace) {
 		}
 	case latest.handling && !from.timed:
 		x.trigger = latest.trigger
-	case latest.routed && soon && !from.timed && !r.actions.unbidden[endpoint]:
+	case latest.routed && soon && !from.timed && !unbidden:
 		x.trigger = latest.trigger // Routers load the new view from a task of their own, which breaks the stack.
-	case from.deferred:
+	case from.deferred, from.root != nil && !unbidden: // An async handler goes on without an earlier task.
 		r.owed++
 		go r.blameByHandler(x, from.root, suspects)
 	}
@@ -190,6 +187,19 @@ func (r *Recorder) blameByHandler(x *exchange, root *runtime.CallFrame, suspects
 			return
 		}
 	}
+	r.locked(func() { r.actions.noteUnbidden(x) })
+}
+
+func endpointOf(x *exchange) string {
+	path, _, _ := strings.Cut(x.URL, "?")
+	return x.Method + path
+}
+
+func (l *actionLog) noteUnbidden(x *exchange) {
+	if l.unbidden == nil || len(l.unbidden) == pollsKept {
+		l.unbidden = map[string]bool{}
+	}
+	l.unbidden[endpointOf(x)] = true
 }
 
 // lineage is what a request's stack says about how it came about.
