@@ -53,10 +53,23 @@ func sizeSnapshot(t *trial) float64 {
 	if t.product == ours {
 		// innerText joins words across inline elements, which a snapshot puts on separate lines.
 		const tolerance = 0.02
-		lost, total := lostWords(t.read("document.body.innerText"), tree)
+		lost, total := lostWords(visibleText(t), tree)
 		t.expect(float64(len(lost)) <= tolerance*float64(total), "%d of %d words are lost: %.200s", len(lost), total, strings.Join(lost, " "))
 	}
 	return float64(len(tree)) / 1e3
+}
+
+// visibleText reads the trial's page through the floor, whose replies have no cap.
+func visibleText(t *trial) string {
+	s, err := t.rig.session(floor)
+	if !t.check(err) {
+		return ""
+	}
+	bare := &trial{session: s, ctx: t.ctx}
+	bare.visit(t.read("location.href"))
+	text := bare.do(snapshot).text
+	t.check(bare.err)
+	return text
 }
 
 var wordPattern = regexp.MustCompile(`\p{Han}|[^\P{L}\p{Han}]+`)
