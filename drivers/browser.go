@@ -44,8 +44,10 @@ type Info struct {
 	Exclusive bool `json:"-"`
 	// Personal says that the tabs are the user's own, so reaching a new site needs consent.
 	Personal bool `json:"-"`
-	// ReloadsByNavigating is set where Page.reload would reload the app around the tab.
-	ReloadsByNavigating bool `json:"-"`
+	// OwnDisk says that the browser may be on another machine, where our paths mean nothing.
+	OwnDisk bool `json:"-"`
+	// Embedded says that the tab is a guest in an app, which Page.reload would reload and a resize would disturb.
+	Embedded bool `json:"-"`
 }
 
 // OpenRequest says where a new tab belongs.

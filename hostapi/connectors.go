@@ -69,7 +69,7 @@ func planRemote(s *Session) (Plan, error) {
 		return Plan{}, err
 	}
 	options := attach.Options{Info: drivers.Info{Kind: "remote", Endpoint: attach.Shown(address)}}
-	if workspace.IsLoopback(address.Hostname()) {
+	if options.Info.OwnDisk = !workspace.IsLoopback(address.Hostname()); !options.Info.OwnDisk {
 		options.DownloadDir = filepath.Join(launch.ScratchRoot(s.Host.Home), "downloads")
 	}
 	return Plan{"remote " + address.String(), func(ctx context.Context) (drivers.Browser, error) {

@@ -2,7 +2,6 @@ package hostapi
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/fault"
@@ -25,14 +24,9 @@ type arrival struct {
 
 func describeArrival(ctx context.Context, p *page.Page) arrival {
 	facts := p.Facts(ctx)
-	arrived := arrival{PageID: p.ID, URL: p.URL(), Title: facts.Title, Status: facts.Status}
-	if facts.Status >= 400 {
-		arrived.Notes = append(arrived.Notes, fmt.Sprintf("The server answered with HTTP status %d.", facts.Status))
-	}
+	arrived := arrival{PageID: p.ID, URL: p.URL(), Title: facts.Title, Status: facts.Status, Notes: p.LoadNotes(facts)}
 	if dialog := p.Dialog(); dialog != nil {
 		arrived.Notes = append(arrived.Notes, dialog.Note())
-	} else if !p.Main().Reached(page.Load) {
-		arrived.Notes = append(arrived.Notes, "Some of the page is still loading.")
 	}
 	return arrived
 }

@@ -59,7 +59,7 @@ func adviceFor(netError string) string {
 
 // Reload loads the main document again, skipping the cache if hard.
 func (p *Page) Reload(ctx context.Context, hard bool, until WaitUntil) error {
-	if p.Browser().Info().ReloadsByNavigating {
+	if p.Browser().Info().Embedded {
 		return p.reloadByNavigating(ctx, until)
 	}
 	err := p.main.navigate(ctx, p.URL(), until, func(ctx context.Context) (bool, error) {

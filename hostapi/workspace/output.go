@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 )
@@ -98,4 +100,12 @@ func fileName(name string) string {
 // Stamp is the present moment in UTC, as a part of a file name.
 func Stamp() string {
 	return strings.NewReplacer(":", "-", ".", "-").Replace(time.Now().UTC().Format("2006-01-02T15:04:05.000Z"))
+}
+
+var notPlain = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^A-Za-z0-9._-]+`) })
+
+// PlainName turns each run of other characters than A-Za-z0-9._- into an underscore, and cuts the name to limit.
+func PlainName(name string, limit int) string {
+	name = notPlain().ReplaceAllString(name, "_")
+	return name[:min(len(name), limit)]
 }

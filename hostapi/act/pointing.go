@@ -1,0 +1,245 @@
+package act
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+// Options are the choices that actions on elements share.
+type Options struct {
+	Press
+	// Position is a point on the element, from the top left of its padding box.
+	Position *Point
+	// Force skips the checks. Trial makes them, and then does nothing.
+	Force, Trial bool
+	// Playwright keeps to Playwright's rules where the tools are more forgiving or more careful:
+	// only an element's centre is aimed at, no label stands in for it, and a field may alter its text.
+	Playwright bool
+	// Steps is the number of moves that take the mouse to the element.
+	Steps int
+}
+
+// scriptOptions are Options as aim.js and fields.js take them.
+type scriptOptions struct {
+	Guard    string `json:"guard"`
+	Enabled  bool   `json:"enabled"`
+	Force    bool   `json:"force"`
+	Exact    bool   `json:"exact"`
+	Position *Point `json:"position"`
+}
+
+func (o Options) forScript(guard string) scriptOptions {
+	script := scriptOptions{Guard: guard, Enabled: guard == "press", Force: o.Force, Exact: o.Playwright, Position: o.Position}
+	if o.Trial {
+		script.Guard = ""
+	}
+	return script
+}
+
+type aim struct {
+	readiness
+	Point
+	FrameWidth float64 `json:"frameWidth"`
+	Scrolled   bool    `json:"scrolled"`
+	// Guarded says that the element's document will give a verdict on the input.
+	Guarded bool `json:"guarded"`
+}
+
+// aimAt finds a point in the main frame's viewport that reaches the element through every frame around it.
+func aimAt(ctx context.Context, element page.Element, options scriptOptions) (found aim, err error) {
+	p := element.Frame.Page()
+	verdictsOf(p).reset()
+	if err := element.Call(ctx, "aimAtElement", &found, options); found.check(err) != nil {
+		return found, found.check(err)
+	}
+	for frame := element.Frame; frame.Parent() != nil && err == nil; frame = frame.Parent() {
+		var owner page.Element
+		if owner, err = frame.Owner(ctx); err == nil {
+			err = owner.Call(ctx, "aimThroughFrame", &found, found, options)
+			err = found.check(err)
+		}
+	}
+	if err == nil && found.Scrolled && slices.ContainsFunc(p.Targets(), func(t page.Target) bool { return t.Type == "iframe" }) {
+		// The browser picks the process that gets an event from the last frame drawn.
+		err = p.Main().Call(ctx, "afterFrames", nil, 2)
+	}
+	if err != nil {
+		_ = finishInput(ctx, element.Frame) // the first failure is the one to report
+	}
+	return found, err
+}
+
+// Hit is where input reached its element.
+type Hit struct {
+	Point
+	// Note is anything about it that the caller should hear.
+	Note string
+}
+
+// Click presses on an element once it is visible, still, enabled and uncovered.
+func Click(ctx context.Context, target Target, options Options) (hit Hit, err error) {
+	if err := options.Check(); err != nil {
+		return hit, err
+	}
+	err = Retry(ctx, target, func(element page.Element) (err error) {
+		hit, err = clickOnce(ctx, element, options)
+		return err
+	})
+	return hit, err
+}
+
+func clickOnce(ctx context.Context, element page.Element, options Options) (Hit, error) {
+	p := element.Frame.Page()
+	found, err := aimAt(ctx, element, options.forScript("press"))
+	if err == nil && options.Steps > 1 && !options.Trial {
+		err = Mouse(p).Move(ctx, found.Point, options.Steps)
+	}
+	if err != nil || options.Trial {
+		return Hit{Point: found.Point}, err
+	}
+	if err = Mouse(p).Click(ctx, found.Point, options.Press); err == nil {
+		err = finishInput(ctx, element.Frame)
+	}
+	if err != nil {
+		return Hit{}, final(err)
+	}
+	return judge(p, found, options)
+}
+
+// judge turns the guards' verdicts into the action's result. Only input that a guard swallowed may be sent again.
+func judge(p *page.Page, found aim, options Options) (Hit, error) {
+	heard, hit := verdictsOf(p), Hit{Point: found.Point}
+	_, reached := heard.has("hit")
+	if other, missed := heard.has("missed"); missed && !reached {
+		return hit, NotYet("the pointer would have landed on " + other + ", because the element moved or was covered")
+	}
+	if other, slipped := heard.has("slipped"); slipped && !options.Playwright {
+		return hit, final(fault.New(fault.NotActionable,
+			"the element moved between press and release, so the button came up on %s and no click reached it. Take a snapshot, and click again if need be.", other))
+	}
+	if other, changed := heard.has("changed"); changed {
+		hit.Note = "The page changed on the press, so the button came up on " + other + "."
+	}
+	if !reached && found.Guarded && p.Dialog() == nil && p.Err() == nil {
+		return hit, final(fault.New(fault.NotActionable,
+			"the input was sent but did not arrive at the element: the page took it first, or was navigating. Take a snapshot before trying again."))
+	}
+	return hit, nil
+}
+
+// Hover moves the mouse onto an element.
+func Hover(ctx context.Context, target Target, options Options) (hit Hit, err error) {
+	_, modifiers, err := options.parse()
+	if err != nil {
+		return hit, err
+	}
+	p := target.Page
+	err = Retry(ctx, target, func(element page.Element) error {
+		found, err := aimAt(ctx, element, options.forScript("hover"))
+		if err != nil || options.Trial {
+			return err
+		}
+		Keyboard(p).sendAll(modifiers, true)
+		err = Mouse(p).Move(ctx, found.Point, options.Steps)
+		Keyboard(p).sendAll(modifiers, false)
+		if err == nil {
+			err = finishInput(ctx, element.Frame)
+		}
+		if err != nil {
+			return final(err)
+		}
+		if _, reached := verdictsOf(p).has("hit"); !reached && found.Guarded && p.Dialog() == nil {
+			return NotYet("the pointer did not arrive at the element")
+		}
+		hit = Hit{Point: found.Point}
+		return nil
+	})
+	return hit, err
+}
+
+// dragSteps gives libraries that wait for a few pixels of travel, or for a second move, what they wait for.
+const dragSteps = 5
+
+// Drag presses on one element and releases on another, whether the page uses mouse events or native drag and drop.
+// Of toOptions only Position, Force and Steps count.
+func Drag(ctx context.Context, from, to Target, fromOptions, toOptions Options) error {
+	// Look for both first, so that a bad target leaves no button down.
+	if err := Retry(ctx, to, func(page.Element) error { return nil }); err != nil {
+		return err
+	}
+	start, err := Hover(ctx, from, fromOptions)
+	if err != nil || fromOptions.Trial {
+		return err
+	}
+	mouse := Mouse(from.Page)
+	defer mouse.ReleaseAll()
+	if err := mouse.Down(ctx, Press{}); err != nil {
+		return err
+	}
+	// A native drag begins only if the mouse moves before any scrolling takes the element away.
+	if err := mouse.Move(ctx, Point{start.X + 5, start.Y + 5}, 1); err != nil {
+		return err
+	}
+	err = Retry(ctx, to, func(element page.Element) error {
+		// What is being dragged usually covers the place where it is going.
+		found, err := aimAt(ctx, element, scriptOptions{Force: true, Exact: true, Position: toOptions.Position})
+		if err != nil {
+			return err
+		}
+		return final(mouse.Move(ctx, found.Point, max(toOptions.Steps, dragSteps)))
+	})
+	if err != nil {
+		return err
+	}
+	return mouse.Up(ctx, Press{})
+}
+
+// Check clicks a checkbox or radio button if it is not in the wanted state, and makes sure that it then is.
+func Check(ctx context.Context, target Target, wanted bool, options Options) error {
+	var state struct {
+		Checked bool `json:"checked"`
+		Radio   bool `json:"radio"`
+	}
+	return Retry(ctx, target, func(element page.Element) error {
+		if err := element.Call(ctx, "readChecked", &state); err != nil || state.Checked == wanted {
+			return err
+		}
+		if state.Radio && !wanted {
+			return fault.New(fault.NotActionable, "Cannot uncheck a radio button. Check another of its group.")
+		}
+		if _, err := clickOnce(ctx, element, options); err != nil || options.Trial {
+			return err
+		}
+		for attempt := range 2 {
+			if attempt > 0 {
+				// Some frameworks draw the new state only at the next frame.
+				_ = element.Frame.Call(ctx, "afterFrames", nil, 2) // the read below reports any failure
+			}
+			if err := element.Call(ctx, "readChecked", &state); interrupted(target.Page, err) || err == nil && state.Checked == wanted {
+				return nil
+			} else if err != nil {
+				return final(err)
+			}
+		}
+		return final(fault.New(fault.NotActionable, "Clicking the checkbox did not change its state. Take a snapshot to see why."))
+	})
+}
+
+// ClickAt clicks whatever is at a point of the viewport.
+func ClickAt(ctx context.Context, p *page.Page, at Point, press Press) error {
+	view, err := Viewport(ctx, p)
+	if err != nil {
+		return err
+	}
+	if at.X < 0 || at.Y < 0 || at.X >= view.Width || at.Y >= view.Height {
+		return fault.New(fault.InvalidArgument,
+			"(%g, %g) is outside the viewport of %gx%g. Scroll first, or name the element.", at.X, at.Y, view.Width, view.Height)
+	}
+	if err := Mouse(p).Click(ctx, at, press); err != nil {
+		return err
+	}
+	return Finish(ctx, p)
+}
