@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/drivers/cdp"
@@ -37,6 +38,7 @@ type ownedPage struct {
 	// ours says that sitehand opened the tab, or a page of ours did, so it may be closed unasked.
 	ours  bool
 	order int
+	since time.Time
 	// lastTurn closes when the page's queue is empty.
 	lastTurn chan struct{}
 }
@@ -70,7 +72,7 @@ func (s *Session) newPageID() string {
 // adopt starts following a tab for the session. It does not block.
 func (s *Session) adopt(browser drivers.Browser, tab drivers.Tab, session *cdp.Session, source string, opener *ownedPage) *ownedPage {
 	h := s.Host
-	owned := &ownedPage{host: h, owner: s, source: source, ours: source == sourceOpen, lastTurn: make(chan struct{})}
+	owned := &ownedPage{host: h, owner: s, source: source, ours: source == sourceOpen, since: time.Now(), lastTurn: make(chan struct{})}
 	close(owned.lastTurn)
 	options := page.Options{
 		ID: s.newPageID(), Browser: browser, Tab: tab, Session: session,

@@ -62,6 +62,7 @@ func listPages(ctx context.Context, call *Call, args listArgs) (listResult, erro
 		for _, tab := range tabs {
 			if row := s.rowOf(link.browser(), tab); all || row.Mine != nil && *row.Mine {
 				row.Index = len(result.Pages)
+				s.redactor.Allow(row.Session) // a label, although its key is that of a secret
 				result.Pages = append(result.Pages, row)
 			}
 		}

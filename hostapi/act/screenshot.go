@@ -66,7 +66,7 @@ func Screenshot(ctx context.Context, p *page.Page, options ShotOptions) (Shot, e
 	}
 	if options.OmitBackground {
 		cdp.Start(p.Session(), emulation.SetDefaultBackgroundColorOverride,
-			emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdptypes.RGBA{}})
+			emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdptypes.RGBA{A: 1e-9}}) // an alpha of zero would be left out, and mean opaque
 		defer cdp.Start(p.Session(), emulation.SetDefaultBackgroundColorOverride, emulation.SetDefaultBackgroundColorOverrideParams{})
 	}
 	shot := Shot{Area: area}

@@ -32,7 +32,10 @@ function encodeFailure(error) {
   const fault =
     error instanceof PageFault
       ? { code: error.code, message: error.message }
-      : { code: "SCRIPT_ERROR", message: `sitehand's own page script failed: ${error instanceof Error ? error.stack : error}` };
+      : {
+          code: "SCRIPT_ERROR",
+          message: `sitehand's own page script failed: ${error instanceof Error ? error.stack : error}`,
+        };
   return `${nextRefNumber()}e${JSON.stringify(fault)}`;
 }
 

@@ -40,7 +40,10 @@ export function elementOf(ref) {
   const element = elementsByRef.get(ref)?.deref();
   if (element?.isConnected) return element;
   const was = element ? ` (a <${element.localName}>)` : "";
-  throw new PageFault("STALE_REF", `e${ref}${was} has been removed from the page. Take a new snapshot and use its refs.`);
+  throw new PageFault(
+    "STALE_REF",
+    `e${ref}${was} has been removed from the page. Take a new snapshot and use its refs.`,
+  );
 }
 
 /**

@@ -19,7 +19,8 @@ import { elementAtPoint, hitReaches, isOtherControl, learnRootsAround } from "./
 
 /** @type {(ScrollLogicalPosition | null)[]} */
 const alignments = [null, "center", "end", "start"];
-const movingProperty = /^(transform|translate|rotate|scale|top|left|right|bottom|inset|margin|padding|(min|max)?(width|height))/i;
+const movingProperty =
+  /^(transform|translate|rotate|scale|top|left|right|bottom|inset|margin|padding|(min|max)?(width|height))/i;
 
 /**
  * @param {Element} element
@@ -52,7 +53,8 @@ function isMoving(element) {
  * @returns {Element[]}
  */
 function surfacesOf(element) {
-  const labels = element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type) ? element.labels : null;
+  const labels =
+    element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type) ? element.labels : null;
   return [element, ...(labels ?? [])];
 }
 
@@ -62,10 +64,16 @@ function surfacesOf(element) {
  * @param {number[]} fractions
  */
 function candidatePoints(surface, { position }, fractions) {
-  if (!position) return boxesOf(surface).slice(0, 8).flatMap((box) => pointsOnBox(box, fractions));
+  if (!position)
+    return boxesOf(surface)
+      .slice(0, 8)
+      .flatMap((box) => pointsOnBox(box, fractions));
   const { x, y } = dom.rect(surface);
   const { borderLeftWidth, borderTopWidth } = getComputedStyle(surface);
-  const point = { x: x + Number.parseFloat(borderLeftWidth) + position.x, y: y + Number.parseFloat(borderTopWidth) + position.y };
+  const point = {
+    x: x + Number.parseFloat(borderLeftWidth) + position.x,
+    y: y + Number.parseFloat(borderTopWidth) + position.y,
+  };
   return isInViewport(point) ? [point] : [];
 }
 
@@ -92,7 +100,8 @@ function findPoint(element, surface, options) {
       ? search([0.5], true)
       : (search([0.5], false) ?? search([0.5, 0.25, 0.75, 0.05, 0.95], false) ?? search([0.5], true));
     if (point) return { point, scrolled: alignment !== null, cover: null };
-    if (options.force && alignment) return { point: candidatePoints(surface, options, [0.5])[0], scrolled: true, cover };
+    if (options.force && alignment)
+      return { point: candidatePoints(surface, options, [0.5])[0], scrolled: true, cover };
     if (!alignment) cover = null; // what lies over an element that is scrolled away says nothing
   }
   return { scrolled: true, cover };
@@ -124,8 +133,10 @@ export function aimAtElement(element, options) {
   const surfaces = (options.exact ? [element] : surfacesOf(element)).filter(drawn);
   if (surfaces.length === 0) return notYet(element, whyUnseen(element));
   if (!options.force) {
-    const control = element instanceof HTMLLabelElement ? element.control : closestAcrossRoots(element, "button,select");
-    if (options.enabled && (isDisabled(element) || (control && isDisabled(control)))) return notYet(element, "is disabled");
+    const control =
+      element instanceof HTMLLabelElement ? element.control : closestAcrossRoots(element, "button,select");
+    if (options.enabled && (isDisabled(element) || (control && isDisabled(control))))
+      return notYet(element, "is disabled");
     if (isMoving(element)) return notYet(element, "is still moving");
   }
   const restoreScroll = rememberScroll(element);
@@ -153,7 +164,9 @@ function isDrawn(element) {
 
 /** @param {Element} element */
 function whyUnseen(element) {
-  return element instanceof HTMLOptionElement ? "is in a closed list: fill its select with the option's text" : "is not visible";
+  return element instanceof HTMLOptionElement
+    ? "is in a closed list: fill its select with the option's text"
+    : "is not visible";
 }
 
 /**
@@ -194,7 +207,9 @@ export function aimThroughFrame(owner, aim, options) {
     if (options.guard === "press" && !options.force) guardPress(null);
     return { ...aim, x, y, frameWidth: innerWidth, scrolled: aim.scrolled || alignment !== null };
   }
-  return { wait: cover ? `the element's frame is covered by ${describeElement(cover)}` : "the element's frame is not visible" };
+  return {
+    wait: cover ? `the element's frame is covered by ${describeElement(cover)}` : "the element's frame is not visible",
+  };
 }
 
 /**

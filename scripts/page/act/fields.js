@@ -86,7 +86,10 @@ function setPickedValue(field, text) {
   trial.value = value;
   if (trial.value !== value && !(field.type === "range" && value !== "" && Number(value) === trial.valueAsNumber)) {
     const limits = field.type === "range" ? ` (${field.min || 0} to ${field.max || 100}, step ${field.step || 1})` : "";
-    throw refuseField(field, `does not take ${JSON.stringify(text)}: malformed value. Give ${pickedTypes.get(field.type)}${limits}.`);
+    throw refuseField(
+      field,
+      `does not take ${JSON.stringify(text)}: malformed value. Give ${pickedTypes.get(field.type)}${limits}.`,
+    );
   }
   focusElement(field);
   field.value = value;
@@ -111,7 +114,10 @@ export function beginFill(element, text, { force, exact }) {
     throw refuseField(field, `is an input of type ${field.type}, and cannot be filled. ${instead} instead.`);
   }
   if (!isTextControl && !(field instanceof HTMLElement && field.isContentEditable)) {
-    throw refuseField(field, "is not an <input>, <textarea> or editable element. Name the field itself, or click this first.");
+    throw refuseField(
+      field,
+      "is not an <input>, <textarea> or editable element. Name the field itself, or click this first.",
+    );
   }
   if (!force && !isVisible(field)) return notYet(field, "is not visible");
   if (isDisabled(field)) return notYet(field, "is disabled");
@@ -127,7 +133,11 @@ export function beginFill(element, text, { force, exact }) {
   if (isTextControl) field.select();
   else getSelection()?.selectAllChildren(field);
   guardText(field);
-  return { by: "typing", secret: isSecretField(field), empty: isTextControl && field.value === "" && !field.validity.badInput };
+  return {
+    by: "typing",
+    secret: isSecretField(field),
+    empty: isTextControl && field.value === "" && !field.validity.badInput,
+  };
 }
 
 /**
@@ -155,13 +165,17 @@ function findOption(options, { text, value, label, index }, exact) {
   const labelled = (/** @type {string} */ wanted) => (/** @type {HTMLOptionElement} */ option) =>
     collapseSpace(option.label) === collapseSpace(wanted);
   if (text !== undefined) {
-    const alike = options.filter((option) => collapseSpace(option.label).toLowerCase() === collapseSpace(text).toLowerCase());
+    const alike = options.filter(
+      (option) => collapseSpace(option.label).toLowerCase() === collapseSpace(text).toLowerCase(),
+    );
     const loosely = !exact && alike.length === 1 ? alike[0] : undefined;
     return options.find((option) => option.value === text) ?? options.find(labelled(text)) ?? loosely;
   }
   return options.find(
     (option) =>
-      (value ?? option.value) === option.value && (index ?? option.index) === option.index && labelled(label ?? option.label)(option),
+      (value ?? option.value) === option.value &&
+      (index ?? option.index) === option.index &&
+      labelled(label ?? option.label)(option),
   );
 }
 

@@ -90,7 +90,9 @@ export function boxInFrame(element) {
 export function boxThroughFrame(owner, box) {
   const map = frameToParent(owner, box.frameWidth);
   const { p1, p2, p3, p4 } = DOMQuad.fromRect(box);
-  const { x, y, width, height } = new DOMQuad(...[p1, p2, p3, p4].map((corner) => map.transformPoint(corner))).getBounds();
+  const { x, y, width, height } = new DOMQuad(
+    ...[p1, p2, p3, p4].map((corner) => map.transformPoint(corner)),
+  ).getBounds();
   return { x, y, width, height, frameWidth: innerWidth };
 }
 

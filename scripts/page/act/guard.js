@@ -8,7 +8,16 @@ import { boxesOf } from "./geometry.js";
 import { elementAtPoint, hitReaches } from "./hit.js";
 import { afterDueTimers, runsCallbacks } from "./timing.js";
 
-const pressEvents = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const pressEvents = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 const guardLifetimeMs = 30000;
 
 /** @type {AbortController | null} */
@@ -63,7 +72,9 @@ export function guardPress(element) {
       const hit = elementAtPoint(point);
       if (hitReaches(element, hit, point)) return;
       const boxes = dom.isConnected(element) ? boxesOf(element) : [];
-      const under = boxes.some((box) => point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom);
+      const under = boxes.some(
+        (box) => point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom,
+      );
       reportInput(boxes.length > 0 && !under ? "slipped" : "changed", hit);
     }
     if (state === "missed") swallowEvent(event);

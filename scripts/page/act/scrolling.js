@@ -29,7 +29,11 @@ export function watchPanesAt(point) {
     if (canScroll(pane)) watchedPanes.push({ pane, left: pane.scrollLeft, top: pane.scrollTop });
   }
   const frame = hit && frameIds.get(hit);
-  const inside = frame ? frameToParent(/** @type {HTMLElement} */ (hit), 0).inverse().transformPoint(point) : point;
+  const inside = frame
+    ? frameToParent(/** @type {HTMLElement} */ (hit), 0)
+        .inverse()
+        .transformPoint(point)
+    : point;
   return { panes: watchedPanes.length, frame, x: inside.x, y: inside.y };
 }
 
