@@ -67,9 +67,9 @@ func (s *scanner) assignment(i int) int {
 			s.containersRead = s.walk(start, place, true)
 		}
 		return 0
-	case colon && isCookieHeader(k.name):
+	case colon && isCookieHeader(k.name) && start >= s.cookiesRead:
 		line := extent{start, s.skip(start, func(c byte) bool { return isBlank(c) || c == ';' || c == ',' || isBare(c) })}
-		if s.cookieString(k.name, line) {
+		if s.cookiesRead = line.end; s.cookieString(k.name, line) {
 			return line.end
 		}
 	}
@@ -202,6 +202,9 @@ func (s *scanner) part(i int) {
 	headers := s.text[i:min(len(s.text), i+1024)]
 	line, _, _ := strings.Cut(headers, "\n")
 	_, name, named := strings.Cut(line, " name=")
+	for range deepestEscape { // In markup the quotes are escaped, but not the line breaks that end a stretch.
+		name = unescape(name, '&', nil)
+	}
 	name, _, _ = strings.Cut(name, ";")
 	place, newline := classifyParameter(strings.Trim(name, "\"\r")), "\n"
 	if strings.HasSuffix(line, "\r") {

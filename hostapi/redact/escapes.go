@@ -57,9 +57,13 @@ func (s *scanner) scanEscaped(e extent, kind byte) {
 	s.adopt(inner.findings, func(i int) int { return e.start + int(origins[i]) })
 }
 
-// escapeKind picks the outermost kind of escape in text: a URL sits in markup, and markup in a string.
+// escapeKind picks the outermost kind of escape in text: a URL sits in markup or in a string,
+// and the one of those two that has escaped the quotes is outside the other.
 func escapeKind(text string) byte {
-	for _, kind := range []byte{'\\', '&'} {
+	if strings.Contains(text, `\"`) {
+		return '\\'
+	}
+	for _, kind := range []byte{'&', '\\'} {
 		for rest := text; ; rest = rest[1:] {
 			i := strings.IndexByte(rest, kind)
 			if i < 0 {

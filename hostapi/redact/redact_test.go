@@ -1,8 +1,12 @@
 package redact
 
 import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 const jwt = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJlLWJ5dGVz"
@@ -58,5 +62,136 @@ func TestTextRedactsSecretsAndNothingElse(t *testing.T) {
 		if again := r.Text(want); again != want {
 			t.Errorf("a second pass changed\n%s to\n%s", want, again)
 		}
+	}
+}
+
+func TestHeadersKeepNamesSchemesAndAttributes(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Authorization", "Bearer abc", "Bearer «redacted»"},
+		{"authorization", "abc", "«redacted»"},
+		{"Cookie", "sid=1; theme=dark", "sid=«redacted»; theme=«redacted»"},
+		{"Cookie", "nameless", "«redacted»"},
+		{"Set-Cookie", "a=1; Path=/; Priority=High\nb=2; HttpOnly", "a=«redacted»; Path=/; Priority=High\nb=«redacted»; HttpOnly"},
+		{"X-Shop-Secret", "abc", "«redacted»"},
+		{"X-CSRF-Token-ABC12", "Zx81kQp0Lm3Vb7Ty", "«redacted»"},
+		{"Location", "/cb#id_token=abc&a=1", "/cb#id_token=«redacted»&a=1"},
+		{"Access-Control-Allow-Credentials", "true", "true"},
+		{"X-Request-Id", "4f9a1c77be02d3a8e1", "4f9a1c77be02d3a8e1"},
+	} {
+		if got := New().Header(c[0], c[1]); got != c[2] {
+			t.Errorf("%s: %q became %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestASecretNumberBecomesAStringAtItsOwnDepth(t *testing.T) {
+	got := New().Text(`{"otp":123456,"body":"{\"cvv\":123,\"n\":123}"}`)
+	if want := `{"otp":"«redacted»","body":"{\"cvv\":\"«redacted»\",\"n\":123}"}`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestShortOrPlainValuesAreNotLearned(t *testing.T) {
+	r := New()
+	for _, value := range []string{"e2", "e24", "password", "Welcome", "1234", "123456"} {
+		r.LearnPassword(value)
+	}
+	r.Header("Cookie", "lang=en-US; tz=America/Los_Angeles; seen=1767225600000; day=2027-01-02; user=demo_1")
+	r.Text(`{"password":"Password","token":"undefined"}`)
+	text := `- button "Welcome" [ref=e24] password Password 123456 en-US America/Los_Angeles 1767225600000 2027-01-02 demo_1 undefined`
+	if got := r.Text(text); got != text {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestATypedPasswordOutlivesAFloodOfTokens(t *testing.T) {
+	r := New()
+	r.LearnPassword("hunter2")
+	for i := range 3 * generationValues {
+		r.Learn(fmt.Sprintf("token-%08d-x", i))
+	}
+	got := r.Text("hunter2 token-00000000-x token-00012000-x")
+	if got != Marker+" token-00000000-x "+Marker {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestFieldsAreJudgedByTypeHintAndName(t *testing.T) {
+	for element, want := range map[Element]string{
+		{Tag: "input", Type: "PASSWORD"}:                      Marker,
+		{Tag: "input", Autocomplete: "billing cc-csc"}:        Marker,
+		{Tag: "input", Name: "user[card_number]"}:             Marker,
+		{Tag: "meta", Name: "csrf-token"}:                     Marker,
+		{Tag: "input", Type: "hidden", Name: "page"}:          "417",
+		{Tag: "input", Type: "checkbox", Name: "newPassword"}: "417",
+	} {
+		if got := New().Value(element, "417"); got != want {
+			t.Errorf("%+v: got %s, want %s", element, got, want)
+		}
+	}
+}
+
+func TestAnAllowedLabelSurvivesASecretName(t *testing.T) {
+	r := New()
+	r.Allow("mcp-AB12CD34")
+	if got := r.Text(`{"session":"mcp-AB12CD34","text":"session: mcp-AB12CD34","token":"other"}`); strings.Count(got, Marker) != 1 {
+		t.Errorf("got %s", got)
+	}
+}
+
+// Each of these would take minutes if a look-ahead read the same bytes again for each repeat.
+func TestRepeatsAndDepthCostLinearTime(t *testing.T) {
+	for _, unit := range []string{
+		"[", `{"a":`, "key=", "?key=", "token:[", `<input a="`, "<token>", "<a ", "token:'", "://", "Bearer ", "eyJ", ".eyJ", `\`, "%25",
+		"&amp;", "sk-", " sk-a", "cookie: ", "cookie:", "Content-Disposition: form-data; name=key\n\n", "-BEGIN PRIVATE KEY-----", `("token","`,
+		"<key><![CDATA[", "key:", `"key":1,`, "AKIA", "/AIza",
+	} {
+		text := strings.Repeat(unit, 1<<19/len(unit)) + ` "token":"abc"`
+		if New().Text(text) == "" {
+			t.Errorf("%s: nothing is left", unit)
+		}
+	}
+	deep := strings.Repeat(`{"a":[`, 100_000) + `{"token":"abc"}` + strings.Repeat("]}", 100_000)
+	if got := New().Text(deep); got != strings.Replace(deep, "abc", Marker, 1) {
+		t.Error("a secret deep in JSON was missed")
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, marked := range cases {
+		f.Add(strings.NewReplacer("‹", "", "›", "").Replace(marked))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		r := New()
+		r.LearnPassword(`p4ss"w\rd &`)
+		clean := r.Text(text)
+		r.Header("set-cookie", text)
+		if json.Valid([]byte(text)) && !json.Valid([]byte(clean)) {
+			t.Errorf("%s no longer parses", clean)
+		}
+		if utf8.ValidString(text) && !utf8.ValidString(clean) {
+			t.Errorf("%q has half a character", clean)
+		}
+	})
+}
+
+func BenchmarkText(b *testing.B) {
+	r := New()
+	for i := range 200 {
+		r.Learn(fmt.Sprintf("%x", sha256.Sum256([]byte{byte(i)})))
+	}
+	for name, text := range map[string]string{
+		"short":    "btn btn-primary",
+		"snapshot": strings.Repeat("    - link \"History of the encyclopedia\" [ref=e1234]\n    - text: It was founded in 2001, and is written by volunteers.\n", 10_000),
+		"json":     "[" + strings.Repeat(`{"id":12345,"title":"Green tea, 100 g","price":4.5,"tags":["tea","green"],"url":"https://shop.test/p/12345"},`, 10_000) + "0]",
+		"html":     strings.Repeat(`<li class="nav-item"><a href="/wiki/Tea?a=1&amp;b=2" title="Tea">Green tea is made from leaves.</a></li>`+"\n", 10_000),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			b.ReportAllocs()
+			for b.Loop() {
+				r.Text(text)
+			}
+		})
 	}
 }

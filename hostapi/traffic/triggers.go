@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -50,10 +51,10 @@ type action struct {
 	routed   bool // the address changed after it, within the document
 }
 
-// actionLog has the latest actions, oldest first, and the endpoints that are called without any.
+// actionLog has the latest actions, oldest first, and the calls that are made without any.
 type actionLog struct {
 	recent   []*action
-	unbidden map[string]bool
+	unbidden map[callSite]bool
 }
 
 func (r *Recorder) followActions(ctx context.Context, following *subscriptions) {
@@ -156,12 +157,12 @@ func (r *Recorder) blame(x *exchange, stack *runtime.StackTrace) {
 		return
 	}
 	suspects := slices.DeleteFunc(slices.Clone(r.actions.recent), func(a *action) bool { return x.Started.Sub(a.at) > actionMemory })
+	from := lineageOf(stack)
 	if len(suspects) == 0 {
-		r.actions.noteUnbidden(x)
+		r.actions.noteUnbidden(x, from.root)
 		return
 	}
-	unbidden := r.actions.unbidden[endpointOf(x)]
-	latest, from := suspects[len(suspects)-1], lineageOf(stack)
+	latest := suspects[len(suspects)-1]
 	soon := x.Started.Sub(latest.at) < routeMemory
 	switch {
 	case !x.target.IsFrame() || from.repeating:
@@ -171,9 +172,10 @@ func (r *Recorder) blame(x *exchange, stack *runtime.StackTrace) {
 		}
 	case latest.handling && !from.timed:
 		x.trigger = latest.trigger
-	case latest.routed && soon && !from.timed && !unbidden:
+	case latest.routed && soon && !from.timed && !r.actions.unbidden[callSiteOf(x, from.root)]:
 		x.trigger = latest.trigger // Routers load the new view from a task of their own, which breaks the stack.
-	case from.deferred, from.root != nil && !unbidden: // An async handler goes on without an earlier task.
+	case from.deferred, from.root != nil && !r.actions.unbidden[callSiteOf(x, from.root)]:
+		// An async handler goes on without an earlier task, but so does an interval that is older than the recording.
 		r.owed++
 		go r.blameByHandler(x, from.root, suspects)
 	}
@@ -187,19 +189,25 @@ func (r *Recorder) blameByHandler(x *exchange, root *runtime.CallFrame, suspects
 			return
 		}
 	}
-	r.locked(func() { r.actions.noteUnbidden(x) })
+	r.locked(func() { r.actions.noteUnbidden(x, root) })
 }
 
-func endpointOf(x *exchange) string {
+// callSite is an endpoint together with the code that a call of it goes back to.
+type callSite struct {
+	endpoint string
+	root     runtime.CallFrame
+}
+
+func callSiteOf(x *exchange, root *runtime.CallFrame) callSite {
 	path, _, _ := strings.Cut(x.URL, "?")
-	return x.Method + path
+	return callSite{x.Method + path, *cmp.Or(root, &runtime.CallFrame{})}
 }
 
-func (l *actionLog) noteUnbidden(x *exchange) {
+func (l *actionLog) noteUnbidden(x *exchange, root *runtime.CallFrame) {
 	if l.unbidden == nil || len(l.unbidden) == pollsKept {
-		l.unbidden = map[string]bool{}
+		l.unbidden = map[callSite]bool{}
 	}
-	l.unbidden[endpointOf(x)] = true
+	l.unbidden[callSiteOf(x, root)] = true
 }
 
 // lineage is what a request's stack says about how it came about.
