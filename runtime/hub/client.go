@@ -105,7 +105,10 @@ func (c *client) callTool(ctx context.Context, request *mcp.CallToolRequest) (no
 	}
 	call := session.Begin()
 	defer call.End()
-	call.OnPlaced(ticket.placed)
+	// Which page is current is not known until a call that chooses one has ended.
+	if ticket.reach != choosesPage {
+		call.OnPlaced(ticket.placed)
+	}
 	result := tool.Call(ctx, call, args)
 	if fromShell {
 		result.Content = result.Content[:1] // a shell shows no images

@@ -38,7 +38,13 @@ func (t *Tool) Call(ctx context.Context, call *hostapi.Call, args Arguments) wir
 		out.Text = fault.From(err).Error()
 	}
 
+	call.LearnCookies(ctx, out.Text, string(out.Fields))
 	redactor := session.Redactor()
+	result := wire.ToolResult{IsError: err != nil}
+	// The fields go first: their names give away secrets that the text repeats bare.
+	if len(out.Fields) > 0 && out.Fields[0] == '{' {
+		result.Fields = redactor.JSON(out.Fields)
+	}
 	limit := max(MaxReplyChars, max(args.number("maxChars"), settings.SnapshotMaxChars)+replyFraming)
 	text := capped(redactor.Text(out.Text), limit, func(whole string) (string, error) {
 		return session.Workspace().Save(workspace.Overflow, t.Name+"-"+workspace.Stamp()+".txt", []byte(whole))
@@ -46,12 +52,9 @@ func (t *Tool) Call(ctx context.Context, call *hostapi.Call, args Arguments) wir
 	if notices := call.Notices(); len(notices) > 0 {
 		text += "\n" + redactor.Text(strings.Join(notices, "\n"))
 	}
-	result := wire.ToolResult{Content: []wire.Content{{Type: "text", Text: cmp.Or(text, "Done.")}}, IsError: err != nil}
+	result.Content = []wire.Content{{Type: "text", Text: cmp.Or(text, "Done.")}}
 	for _, image := range call.Images() {
 		result.Content = append(result.Content, wire.Content{Type: "image", MIMEType: image.MIME, Data: image.Data})
-	}
-	if len(out.Fields) > 0 && out.Fields[0] == '{' {
-		result.Fields = redactor.JSON(out.Fields)
 	}
 	return result
 }
