@@ -22,7 +22,7 @@ const (
 	maxProposals = 5000
 )
 
-// rank builds the record and gives it a ranking that holds on the live page.
+// rank builds the record and ranks it.
 func (r *Reading) rank(ctx context.Context) error {
 	unread, err := r.build()
 	if err != nil {
@@ -35,9 +35,6 @@ func (r *Reading) rank(ctx context.Context) error {
 		if err := r.survive(ctx, r.addProposals(ctx, module)); err != nil {
 			return err
 		}
-	}
-	if err := r.confirmShortlist(ctx); err != nil {
-		return err
 	}
 	for _, frame := range unread {
 		r.addGap("frame", "The frame %s was not read: %s", r.Ranking.Selector(r.Tree, frame.owner), frame.cause)

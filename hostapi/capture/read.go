@@ -61,7 +61,10 @@ func (s Source) Read(ctx context.Context, options ReadOptions) (*Reading, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.rank(ctx); err != nil {
+	if err = r.rank(ctx); err == nil {
+		err = r.confirmShortlist(ctx)
+	}
+	if err != nil {
 		r.Close(ctx)
 		return nil, err
 	}

@@ -3,10 +3,12 @@
 package report
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"encoding/json"
+	"image/png"
 	"strings"
 
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
@@ -25,9 +27,13 @@ var (
 	script string
 )
 
-// Render returns the report of a ranked record. The screenshot is a PNG of the whole page, or nil.
+// Render returns the report of a ranked record. The screenshot is a PNG of the whole page in CSS pixels, or nil.
 func Render(r *record.Record, endpoints []netlog.Endpoint, screenshot []byte) ([]byte, error) {
-	captured, err := dataBlock("capture", describe(r, endpoints))
+	described := describe(r, endpoints)
+	if size, err := png.DecodeConfig(bytes.NewReader(screenshot)); err == nil {
+		described.Width = size.Width
+	}
+	captured, err := dataBlock("capture", described)
 	if err != nil {
 		return nil, err
 	}

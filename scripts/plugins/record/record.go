@@ -12,7 +12,9 @@ type Record struct {
 
 // Encode returns the message for the tree, the meta and the ranking. More sections may be appended to it.
 func (r *Record) Encode() []byte {
-	message := AppendSection(r.Tree.AppendTo(AppendHeader(nil)), MetaTag, Encode(r.Meta.Code))
+	const bytesPerNode = 256 // on ordinary pages, with the ranking
+	message := AppendHeader(make([]byte, 0, len(r.Tree.Data)+bytesPerNode*len(r.Tree.Nodes)))
+	message = AppendSection(r.Tree.AppendTo(message), MetaTag, Encode(r.Meta.Code))
 	if r.Ranking != nil {
 		message = r.Ranking.AppendTo(message)
 	}

@@ -1,39 +1,63 @@
 package sdk
 
-import "unicode/utf8"
+import (
+	"encoding/binary"
+	"math/bits"
+	"unicode/utf8"
+)
 
 // Quote writes text as a JSON string, which is also a JavaScript one.
-func (f *File) Quote(text string) *File { return f.Raw(`"`).Escape(text).Raw(`"`) }
+func (f *File) Quote(text string) *File {
+	f.buffer = append(f.buffer, '"')
+	f.Escape(text)
+	f.buffer = append(f.buffer, '"')
+	return f
+}
 
 // Escape writes text as part of a JSON string. Bytes that are not UTF-8 become U+FFFD.
 func (f *File) Escape(text string) *File {
 	const hex = "0123456789abcdef"
-	start := 0
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
+	for text != "" {
+		// The text is copied first, so that the scan can read whole words past its end.
+		start, part := len(f.buffer), text[:min(len(text), scanSize)]
+		f.buffer = append(append(f.buffer, part...), 0, 0, 0, 0, 0, 0, 0, 0)
+		plain := plainBytes(f.buffer[start:])
+		f.buffer, text = f.buffer[:start+plain], text[plain:]
+		if plain == len(part) {
 			continue
 		}
-		if c >= utf8.RuneSelf {
-			if _, size := utf8.DecodeRuneInString(text[i:]); size > 1 {
-				i += size - 1
-				continue
-			}
-		}
-		f.Raw(text[start:i])
-		start = i + 1
-		switch {
+		switch c := text[0]; {
 		case c == '"' || c == '\\':
-			f.buffer = append(f.buffer, '\\', c)
+			f.buffer, text = append(f.buffer, '\\', c), text[1:]
 		case c == '\n':
-			f.Raw(`\n`)
+			f.buffer, text = append(f.buffer, '\\', 'n'), text[1:]
 		case c < ' ':
-			f.buffer = append(f.buffer, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		default:
-			f.Raw("\uFFFD")
+			f.buffer, text = append(f.buffer, '\\', 'u', '0', '0', hex[c>>4], hex[c&15]), text[1:]
+		}
+		for text != "" && text[0] >= utf8.RuneSelf {
+			r, size := utf8.DecodeRuneInString(text)
+			f.buffer, text = utf8.AppendRune(f.buffer, r), text[size:]
 		}
 	}
-	return f.Raw(text[start:])
+	if len(f.buffer) >= chunkSize {
+		f.flush()
+	}
+	return f
+}
+
+// scanSize bounds what is copied again after each escape.
+const scanSize = 128
+
+// plainBytes counts the leading ASCII bytes that JSON takes as they are, in data that ends with eight zeros.
+// It tests eight at a time, since in wasm each turn of a Go loop costs as much as the test.
+func plainBytes(data []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for i := 0; ; i += 8 {
+		word := binary.LittleEndian.Uint64(data[i:])
+		if special := (word | (word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) & highs; special != 0 {
+			return i + bits.TrailingZeros64(special)/8
+		}
+	}
 }
 
 // JSON writes a document indented by two spaces, and places the commas.
@@ -98,9 +122,9 @@ func (j *JSON) open(opener string, closer byte) *JSON {
 }
 
 func (j *JSON) newLine() *File {
-	j.file.Raw("\n")
+	j.file.buffer = append(j.file.buffer, '\n')
 	for range j.closers {
-		j.file.Raw("  ")
+		j.file.buffer = append(j.file.buffer, ' ', ' ')
 	}
 	return j.file
 }
