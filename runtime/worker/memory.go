@@ -11,20 +11,21 @@ const (
 	outOfMemory   = "out of memory"
 	watchInterval = 5 * time.Millisecond
 	maxStack      = 64 << 20
-	// restingSize is what an idle worker may keep without being asked to give it back.
-	restingSize = 48 << 20
+	// restDelay is the pause after which a worker gives back the memory that it is not using.
+	restDelay = 500 * time.Millisecond
 )
 
 // watchdog ends the process when it holds too much: Go's own limit only makes the collector try harder.
 type watchdog struct {
 	ticker *time.Ticker
+	rest   *time.Timer
 }
 
 func limitMemory(limit int64) watchdog {
 	debug.SetMaxStack(maxStack)
 	debug.SetMemoryLimit(limit / 4 * 3)
-	debug.SetGCPercent(300) // nearly all that a job allocates dies with it
-	w := watchdog{time.NewTicker(watchInterval)}
+	debug.SetGCPercent(400) // nearly all that a job allocates dies with it, and a rest gives it back
+	w := watchdog{time.NewTicker(watchInterval), time.AfterFunc(restDelay, debug.FreeOSMemory)}
 	w.ticker.Stop()
 	go func() {
 		for range w.ticker.C {
@@ -38,11 +39,10 @@ func limitMemory(limit int64) watchdog {
 
 func (w watchdog) during(job func()) {
 	w.ticker.Reset(watchInterval)
+	w.rest.Stop()
 	job()
 	w.ticker.Stop()
-	if memoryInUse() > restingSize {
-		debug.FreeOSMemory()
-	}
+	w.rest.Reset(restDelay)
 }
 
 func memoryInUse() int64 {

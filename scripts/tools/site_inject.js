@@ -13,8 +13,8 @@ const requestLine = ({ method, url, status, failure }) => `${method} ${url} → 
 export default {
   name: "site_inject",
   description:
-    "Run JS (an async function's body, or a userscript) or CSS in a page; gives its value, logs and requests. " +
-    "persist: a name to keep it under across reloads; alone, removes that. reload: first.",
+    "Run JS (async function body or userscript) or CSS in a page. " +
+    "persist: name to keep it under across reloads; alone, removes it.",
   input: {
     type: "object",
     properties: {

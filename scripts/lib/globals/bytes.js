@@ -25,7 +25,6 @@ export function viewBytes(data) {
 }
 
 /** The everyday part of Node's Buffer. For numbers in bytes there is DataView. */
-// @ts-expect-error: as in Node, `from` differs from that of a Uint8Array
 export class Buffer extends Uint8Array {
   /**
    * @param {any} source
@@ -136,7 +135,6 @@ export class TextEncoder {
 }
 
 export class TextDecoder {
-  /** @param {{fatal?: boolean, ignoreBOM?: boolean}} options */
   constructor(label = "utf-8", { fatal = false, ignoreBOM = false } = {}) {
     this.encoding = native.encodingName(label);
     if (!this.encoding) throw new RangeError(`The "${label}" encoding is not supported`);

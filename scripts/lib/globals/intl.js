@@ -48,7 +48,7 @@ export function createIntl() {
   const intl = { Collator: IntlCollator };
   for (const [type, methods] of Object.entries(INTL_METHODS)) {
     // biome-ignore lint/complexity/useArrowFunction: it is called with `new`
-    intl[type] = function (locales = [], options = {}) {
+    intl[type] = function (/** @type {unknown} */ locales = [], options = {}) {
       /** @type {(method: string) => (...args: unknown[]) => unknown} */
       const bound =
         (method) =>
@@ -81,7 +81,7 @@ export function localizeBuiltins() {
       return askBrowserIntl("Date", [`${this.getTime()}`], method, [locales, options]);
     };
   }
-  String.prototype.localeCompare = function (other, /** @type {any} */ locales, /** @type {any} */ options) {
+  String.prototype.localeCompare = function (other, /** @type {any} */ locales = [], /** @type {any} */ options = {}) {
     return IntlCollator(locales, options).compare(this, other);
   };
 }
