@@ -67,7 +67,7 @@ func runCommand(app *app) *cobra.Command {
 
 // run starts from a new document if an earlier run has been in this one, or if the script must be there first.
 func (r *scriptRun) run(ctx context.Context, source string, again bool) error {
-	header, err := inject.ParseHeader(source)
+	header, err := inject.ParseHeader(inject.Tidy(source))
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,19 @@ import (
 	"strings"
 )
 
+// Tidy drops what editors and shells add to a script, and keeps its lines. Blank source becomes empty.
+func Tidy(source string) string {
+	source = strings.TrimPrefix(source, "\ufeff")
+	if strings.TrimSpace(source) == "" {
+		return ""
+	}
+	if rest, ok := strings.CutPrefix(source, "#!"); ok {
+		source = "//" + rest
+	}
+	// JavaScript reads all three line ends alike, even in a template.
+	return strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
+}
+
 // Form is the shape in which a script was written.
 type Form int
 

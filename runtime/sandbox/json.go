@@ -85,8 +85,18 @@ func (r *Runtime) encode(value goja.Value) json.RawMessage {
 	return e.out
 }
 
+// Readable is JSON for a reader, which keeps what JSON.stringify would refuse: a BigInt is its digits and a cycle is
+// "[Circular]". An object that is not plain is shown as what standIn gives for it.
+func (r *Runtime) Readable(value goja.Value, standIn func(goja.Value) goja.Value) string {
+	e := encoder{runtime: r, standIn: standIn, plain: r.VM.NewObject().Prototype()}
+	e.value(e.resolve(value))
+	return string(e.out)
+}
+
 type encoder struct {
 	runtime *Runtime
+	standIn func(goja.Value) goja.Value
+	plain   *goja.Object
 	out     []byte
 	parents []*goja.Object
 }
@@ -115,7 +125,7 @@ func (e *encoder) value(value goja.Value) {
 		e.object(object)
 	case value == nil, goja.IsNaN(value), goja.IsInfinity(value):
 		e.out = append(e.out, "null"...)
-	case goja.IsString(value):
+	case goja.IsString(value), goja.IsBigInt(value) && e.standIn != nil:
 		e.quote(value.String())
 	case goja.IsBigInt(value):
 		panic(e.runtime.VM.NewTypeError("a BigInt has no JSON form. Convert it with String or Number."))
@@ -130,17 +140,26 @@ func (e *encoder) quote(text string) {
 }
 
 func (e *encoder) object(object *goja.Object) {
-	if slices.Contains(e.parents, object) {
+	switch circular := slices.Contains(e.parents, object); {
+	case circular && e.standIn != nil:
+		e.quote("[Circular]")
+		return
+	case circular:
 		panic(e.runtime.VM.NewTypeError("a circular value has no JSON form. Pick the fields that are needed."))
-	}
-	if len(e.parents) == maxDepth {
+	case len(e.parents) >= maxDepth:
 		e.runtime.Throw(fault.New(fault.Limit, "a value nests more than %d deep. Flatten it.", maxDepth))
 	}
 	e.parents = append(e.parents, object)
-	switch object.ClassName() {
-	case "Array":
+	var shown goja.Value = object
+	if e.standIn != nil && object.Prototype() != e.plain {
+		shown = e.standIn(object)
+	}
+	switch class := object.ClassName(); {
+	case shown != object:
+		e.value(shown)
+	case class == "Array":
 		e.items(object)
-	case "String", "Number", "Boolean":
+	case class == "String" || class == "Number" || class == "Boolean":
 		e.value(e.runtime.VM.ToValue(object.Export()))
 	default:
 		e.fields(object)

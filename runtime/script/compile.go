@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -40,18 +41,18 @@ func compileAs(form inject.Form, source string) (*goja.Program, error) {
 }
 
 func syntaxError(source string, err error) error {
-	message, place := err.Error(), ""
+	message, where := err.Error(), ""
 	if refusal, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok {
 		message = refusal.Message
 		if refusal.File != nil {
 			at := refusal.File.Position(refusal.Offset)
-			place = inject.Place(source, at.Line-1, at.Column)
+			where = place(source, at.Line, at.Column)
 		}
 	}
-	if strings.Contains(message, "reserved word") && strings.Contains(place, "import") {
+	if strings.Contains(message, "reserved word") && strings.Contains(where, "import") {
 		message += ". The sandbox has no modules: `page` and `site` are globals, and import() works inside page.evaluate."
 	}
-	return fault.New(fault.ScriptError, "SyntaxError: %s%s", message, place)
+	return fault.New(fault.ScriptError, "SyntaxError: %s%s", message, where)
 }
 
 var bodyFrame = sync.OnceValue(func() *regexp.Regexp {
@@ -64,8 +65,17 @@ func placeInStack(source, stack string) string {
 		line, _ := strconv.Atoi(frame[1])
 		column, _ := strconv.Atoi(frame[2])
 		if line > 1 {
-			return inject.Place(source, line-1, column)
+			return place(source, line, column)
 		}
 	}
 	return ""
+}
+
+// place takes a position as goja gives it: in the wrapped body, and with a column that counts bytes.
+func place(source string, line, column int) string {
+	if lines := strings.Split(source, "\n"); line > 1 && line-2 < len(lines) {
+		text := lines[line-2]
+		column = utf8.RuneCountInString(text[:min(max(column-1, 0), len(text))]) + 1
+	}
+	return inject.Place(source, line-1, column)
 }

@@ -81,13 +81,11 @@ func (in *injection) read() (err error) {
 			return err
 		}
 	}
-	if in.JS = strings.TrimPrefix(in.JS, "\ufeff"); strings.TrimSpace(in.JS) == "" {
-		in.JS = ""
-	}
+	in.JS = inject.Tidy(in.JS)
 	if in.JS == "" && in.CSS == nil && in.Persist == nil && in.WaitForSelector == "" {
 		return fault.New(fault.InvalidArgument, "there is nothing to inject. Give js, css or file.")
 	}
-	if err := checkLimits(in.JS+in.css(), int(in.TimeoutMs)); err != nil {
+	if err := check(in.JS+in.css(), int(in.TimeoutMs)); err != nil {
 		return err
 	}
 	in.script.Source = in.JS

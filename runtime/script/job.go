@@ -75,6 +75,10 @@ func advise(text string) string {
 		return ""
 	case name == "require" || name == "process" || name == "module" || name == "fs" || name == "__dirname":
 		return ". The sandbox is not Node: it has no modules, process or files."
+	case name == "expect":
+		return ". There is no test runner: wait with locator.waitFor(), and return what you want to check."
+	case name == "context" || name == "browser":
+		return ". Use page.context()."
 	case isBrowserGlobal(name):
 		return ". The body runs outside the page: use page.evaluate(() => ...), or site_inject."
 	}

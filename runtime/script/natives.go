@@ -28,6 +28,7 @@ func (r *realm) natives() map[string]any {
 		"changeURL":    changeURL,
 		"compare":      collators{}.compare,
 		"randomize":    rand.Read,
+		"readable":     r.Readable,
 		"log":          r.log,
 	}
 }

@@ -49,27 +49,30 @@ type runResult struct {
 }
 
 func runCode(ctx context.Context, call *hostapi.Call, args runArgs) (runResult, error) {
-	if strings.TrimSpace(args.Code) == "" {
+	source := inject.Tidy(args.Code)
+	if source == "" {
 		return runResult{}, fault.New(fault.InvalidArgument, "code is blank. Give a body such as `return await page.title()`.")
 	}
-	if err := checkLimits(args.Code, args.TimeoutMs); err != nil {
+	if err := check(source, args.TimeoutMs); err != nil {
 		return runResult{}, err
 	}
 	p, err := call.Page(ctx, args.PageRef)
 	if err != nil {
 		return runResult{}, err
 	}
-	value, report, err := runBody(ctx, call, p, args.Code, newDeadline(args.TimeoutMs))
+	value, report, err := runBody(ctx, call, p, source, newDeadline(args.TimeoutMs))
 	if err != nil {
 		return runResult{}, withLogs(err, report.Logs)
 	}
 	return runResult{PageID: p.ID, Output: value.Output, Logs: report.Logs}, nil
 }
 
-func checkLimits(source string, timeoutMs int) error {
+func check(source string, timeoutMs int) error {
 	switch {
 	case len(source) > maxSourceBytes:
 		return fault.New(fault.Limit, "the script is larger than %d MB. Keep its data in the page, or split it.", maxSourceBytes>>20)
+	case strings.HasPrefix(strings.TrimSpace(source), "```"):
+		return fault.New(fault.InvalidArgument, "the script is inside a Markdown fence. Give it without the lines of backticks.")
 	case timeoutMs < 1 || timeoutMs > maxTimeoutMs:
 		return fault.New(fault.InvalidArgument, "timeoutMs is %d. Give one from 1 to %d.", timeoutMs, maxTimeoutMs)
 	}

@@ -12,5 +12,7 @@ declare const native: {
   changeURL(href: string, part: string, value: string): Record<string, string>;
   compare(a: string, b: string, locale: string, sensitivity: string, numeric: boolean): number;
   randomize(bytes: Uint8Array): void;
+  /** JSON with BigInts, cycles, and stand-ins for the objects that are not plain. */
+  readable(value: unknown, standIn: (object: unknown) => unknown): string;
   log(line: string): void;
 };

@@ -112,6 +112,8 @@ func TestErrorsSayWhere(t *testing.T) {
 		{" ", fault.InvalidArgument, []string{"blank"}},
 		{"console.log('before');\r\nawait page.title();\r\n  throw new Error('boom')", fault.ScriptError, []string{"Error: boom", "line 3, column 9: throw new", "[log] before"}},
 		{"const a = 1;\nconst b = ;", fault.ScriptError, []string{"SyntaxError", "line 2, column 11"}},
+		{"'é😀'; null.x", fault.ScriptError, []string{"line 1, column 12"}},
+		{"```js\nreturn 1\n```", fault.InvalidArgument, []string{"Markdown"}},
 		{"let a;\nlet a;", fault.ScriptError, []string{"SyntaxError", "line 2"}},
 		{"if (1) {", fault.ScriptError, []string{"SyntaxError", "at the end"}},
 		{"await page.evaluate(() =>\n/a/d.flags); null.x", fault.ScriptError, []string{"TypeError", "line 2, column 19"}},

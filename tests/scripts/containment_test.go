@@ -73,6 +73,7 @@ func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
 		{"const b = new ArrayBuffer(2 ** 33); for (;;);", 60_000, fault.Limit, "512 MB"},
 		{"(function f() { [1].map(f) })()", 60_000, fault.Limit, "2,000 deep"},
 		{"const a = []; a.push(a); a.flat(Infinity)", 60_000, fault.Limit, "stack"},
+		{"let a; for (let i = 0; i < 1e4; i++) a = {a}; return a", 60_000, fault.Limit, "1000 deep"},
 		{`return "x".repeat(1e7 + 1)`, 60_000, fault.Limit, "10000000 characters"},
 		{"//" + strings.Repeat("x", 4<<20), 60_000, fault.Limit, "4 MB"},
 	} {

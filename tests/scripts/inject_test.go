@@ -186,7 +186,7 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 	script := userscript("@match *://*/*", "return GM_info.script.name + `\né`")
 	windows := strings.ReplaceAll(script, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
-	for _, text := range []string{script, "\ufeff" + windows, utf16} {
+	for _, text := range []string{script, "\ufeff" + windows, utf16, strings.ReplaceAll("#!sitehand\n"+script, "\n", "\r")} {
 		p.WriteFile("my mod.user.js", text)
 		if got := p.inject(args{"file": "my mod.user.js"}).Value; string(got) != `"Sample\né"` {
 			t.Errorf("%q gave %s", text, got)

@@ -2,7 +2,7 @@
 
 import { createPage } from "../playwright/page.js";
 import { localizeBuiltins } from "./intl.js";
-import { readableJSON } from "./json.js";
+import { readableStandIn } from "./readable.js";
 
 /** What a wait that ran out of time throws. */
 export class TimeoutError extends Error {}
@@ -41,5 +41,7 @@ export async function runBody(wrapped, pageId, browserOnly) {
   };
   const value = await wrapped(standIn)();
   if (value === undefined) return {};
-  return typeof value === "string" ? { output: value, isString: true } : { output: readableJSON(value) };
+  return typeof value === "string"
+    ? { output: value, isString: true }
+    : { output: native.readable(value, readableStandIn) };
 }

@@ -1,9 +1,9 @@
-import { readableJSON } from "./json.js";
+import { readableStandIn } from "./readable.js";
 
 /** @param {unknown} value */
 function consoleText(value) {
   if (typeof value === "function") return `[Function ${value.name}]`;
-  return typeof value !== "object" || value instanceof Error ? String(value) : readableJSON(value);
+  return typeof value !== "object" || value instanceof Error ? String(value) : native.readable(value, readableStandIn);
 }
 
 /** @param {unknown[]} values */

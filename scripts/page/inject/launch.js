@@ -1,5 +1,5 @@
-import { readableJSON } from "../../lib/globals/json.js";
 import { isTopOfSite, whenDocumentHas, whenDocumentReaches } from "./moments.js";
+import { readableJSON } from "./result.js";
 import { userscriptAPI } from "./userscript.js";
 
 /**

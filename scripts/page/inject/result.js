@@ -1,4 +1,4 @@
-// Both the sandbox and the page run this file.
+import { readableStandIn } from "../../lib/globals/readable.js";
 
 /**
  * JSON for a reader: as JSON.stringify, but it keeps what that would drop or refuse.
@@ -23,16 +23,4 @@ export function readableJSON(root) {
     return standIn;
   }
   return JSON.stringify(root, replace) ?? "null";
-}
-
-/** @param {any} object */
-function readableStandIn(object) {
-  if (Array.isArray(object) || Object.getPrototypeOf(object) === Object.prototype) return object;
-  if (object instanceof Map) return Object.fromEntries(object);
-  if (object instanceof Set) return [...object];
-  if (object instanceof Error || object instanceof RegExp) return `${object}`;
-  if (object instanceof Promise) return "[Promise: await it]";
-  if (typeof object.cloneNode === "function") return object.cloneNode(false).outerHTML ?? object.nodeName;
-  if (typeof object.item === "function") return Array.from(object);
-  return object;
 }
