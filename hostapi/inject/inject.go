@@ -122,7 +122,7 @@ func (d *Delivery) evaluate(ctx context.Context, p *page.Page, expression string
 	})
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
 		return nil, fault.New(fault.ScriptError,
-			"the page navigated or stopped the script before it returned (%s). Return before navigating, or use persist.", refusal.Message)
+			"the page navigated or stopped the script before it returned (%s). Return before navigating.", refusal.Message)
 	}
 	switch {
 	case err != nil:
@@ -144,14 +144,18 @@ func ResultTooLarge() error {
 	return fault.New(fault.Limit, "the script's result has more than %d characters. Return less of it.", MaxResultChars)
 }
 
+// hasLine tells the script's lines, counted from 1, from the launcher's.
+func (d *Delivery) hasLine(line int) bool {
+	return line >= 1 && line <= strings.Count(d.Source, "\n")+1
+}
+
 // describe gives what was thrown, and the innermost place in the script.
 func (d *Delivery) describe(thrown *runtime.ExceptionDetails) string {
 	text, stack, _ := strings.Cut(page.ExceptionText(thrown), "\n    at ")
-	lastLine := strings.Count(d.Source, "\n") + 1
 	for _, frame := range regexp.MustCompile(regexp.QuoteMeta(d.url)+`:(\d+):(\d+)`).FindAllStringSubmatch(stack, -1) {
 		line, _ := strconv.Atoi(frame[1])
 		column, _ := strconv.Atoi(frame[2])
-		if line > 1 && line-1 <= lastLine {
+		if d.hasLine(line - 1) {
 			return text + Place(d.Source, line-1, column)
 		}
 	}

@@ -77,7 +77,8 @@ func (w *Watcher) onPageEvent(event page.Event) {
 	defer w.mu.Unlock()
 	switch event := event.(type) {
 	case page.Console:
-		if event.URL != w.delivery.url {
+		// The browser's complaints about the launcher, as about a style that it then adds another way, would mislead.
+		if event.URL != w.delivery.url || event.Args == nil && !w.delivery.hasLine(int(event.Line)) {
 			return
 		}
 		level := event.Type

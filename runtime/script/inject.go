@@ -242,7 +242,9 @@ func (in *injection) runInTab(ctx context.Context) error {
 	}
 	defer func() { in.result.Report = watcher.Stop() }()
 	kept := inject.KeptBy(in.page)
-	kept.Remove(in.name)
+	if in.Reload {
+		kept.Remove(in.name) // or the new document would get both versions
+	}
 	if fromStart {
 		const trial = ""
 		defer kept.Remove(trial)

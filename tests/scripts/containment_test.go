@@ -54,6 +54,16 @@ func TestWhatABodySaysIsRedacted(t *testing.T) {
 	}
 }
 
+func TestASecretIsKnownByItsKeyInAResult(t *testing.T) {
+	p := open(t, "/")
+	for tool, argument := range map[string]string{"browser_run_code": "code", "site_inject": "js"} {
+		result := p.Call(tool, p.with(args{argument: `const user = {name: "ada", password: "hun" + "ter2"}; console.log(user); return user`}))
+		if said := result.Text + string(result.JSON); strings.Contains(said, "hunter2") || !strings.Contains(said, "ada") {
+			t.Errorf("%s: %s", tool, said)
+		}
+	}
+}
+
 func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
 	p := open(t, "/")
 	for _, c := range []struct {

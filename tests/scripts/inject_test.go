@@ -120,6 +120,7 @@ func TestPersist(t *testing.T) {
 	if kept := p.inject(args{"css": "h1 { color: blue }", "persist": true}).Persisted; strings.Join(kept, " ") != "default mod" {
 		t.Errorf("kept %q", kept)
 	}
+	p.expectFailure("site_inject", args{"js": "document.none.x", "persist": "mod"}, fault.ScriptError)
 	p.shows("/other", "[document.title, "+headingColor+"]", `["Home two","rgb(0, 0, 255)"]`)
 
 	elsewhere := p
@@ -157,12 +158,28 @@ func TestUserscriptUnderAStrictPolicy(t *testing.T) {
 	if string(result.Value) != `["2",1,["runs"],"x",true]` || result.World != "page" || len(result.Requests) != 2 || result.Persisted[0] != "Sample" {
 		t.Errorf("%+v %s", result, result.Value)
 	}
-	expectWords(t, strings.Join(result.Logs, "\n"), "[log] signed in: true")
+	if logs := strings.Join(result.Logs, "\n"); logs != "[log] signed in: true" {
+		t.Error(logs)
+	}
 	p.shows("/strict", "[app.sawEarly, "+headingColor+", Object.values(localStorage)]", `[true,"rgb(255, 0, 0)",["2"]]`)
 	p.shows("/other", "app.sawEarly", "null")
 	p.expectFailure("site_inject", args{"js": script}, fault.InvalidArgument, "@match", "/other")
 	if p.inject(args{"js": script, "persist": true}).Ran {
 		t.Error("it ran on a page that it excludes")
+	}
+}
+
+func TestUserscriptCalls(t *testing.T) {
+	result := open(t, "/").inject(args{"js": userscript("@grant GM_addElement", `
+		const seen = [], listener = GM_addValueChangeListener("k", (...change) => seen.push(change));
+		GM_setValue("k", {a: 1}); await GM.deleteValue("k"); GM_removeValueChangeListener(listener); GM_setValue("k", 2);
+		GM_addStyle("h1 { color: red }").remove();
+		GM_log("said"); GM_notification({text: "told"}); GM_registerMenuCommand("Do it", () => {});
+		const failed = await new Promise((done) => GM_xmlhttpRequest({url: "/never", timeout: 20, ontimeout: () => done("late")}));
+		return [seen, GM_addElement(document.body, "p", {id: "x", textContent: "<b>"}).outerHTML, `+headingColor+`, failed]`)})
+	const want = `[[["k",null,{"a":1},false],["k",{"a":1},null,false]],"<p id=\"x\">&lt;b&gt;</p>","rgb(0, 0, 0)","late"]`
+	if string(result.Value) != want || len(result.Logs) != 3 || len(result.Errors) != 0 {
+		t.Errorf("%s %q %q", result.Value, result.Logs, result.Errors)
 	}
 }
 
