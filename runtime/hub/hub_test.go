@@ -1,7 +1,12 @@
 package hub
 
 import (
+	"bytes"
 	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
@@ -11,6 +16,7 @@ import (
 
 	"github.com/sitehand/sitehand/hostapi"
 	"github.com/sitehand/sitehand/hostapi/settings"
+	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/runtime/registry"
 	"github.com/sitehand/sitehand/runtime/wire"
 )
@@ -43,7 +49,9 @@ func connect(t testing.TB) (*Hub, *mcp.IOTransport, *wire.Stream) {
 	must(t, err)
 	t.Cleanup(func() { socket.Close() })
 	stream := wire.NewStream(socket, socket, wire.Unlimited)
-	must(t, stream.Write(wire.Hello{Settings: settings.Defaults(), WorkspaceChosen: true}))
+	chosen := settings.Defaults()
+	chosen.Workspace, chosen.Env, chosen.Executable, chosen.Headless = t.TempDir(), os.Environ(), browsertest.Executable(), new(true)
+	must(t, stream.Write(wire.Hello{Settings: chosen, WorkspaceChosen: true}))
 	must(t, stream.Read(&wire.Welcome{}))
 	return hub, &mcp.IOTransport{Reader: socket, Writer: socket}, stream
 }
@@ -103,16 +111,23 @@ func TestShellSessionEndsAfterHalfAnHourUnused(t *testing.T) {
 // BenchmarkCall is the hub's share of a call, for profiling.
 func BenchmarkCall(b *testing.B) {
 	_, _, stream := connect(b)
-	exchange := func(request string) {
-		must(b, stream.WriteLine([]byte(request+"\n")))
-		var response wire.Envelope
-		if must(b, stream.Read(&response)); response.Error != nil {
-			b.Fatal(response.Error.Message)
+	exchange := func(method, params string) []byte {
+		must(b, stream.WriteLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`+"\n", method, params)))
+		line, err := stream.ReadLine()
+		if err != nil || bytes.Contains(line, []byte(`rror":`)) {
+			b.Fatalf("%s %v", line, err)
 		}
+		return line
 	}
-	exchange(`{"jsonrpc":"2.0","id":"first","method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}`)
-	b.ReportAllocs()
-	for b.Loop() {
-		exchange(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"browser_list","arguments":{}}}`)
+	exchange("initialize", `{"protocolVersion":"2025-11-25","capabilities":{}}`)
+	origin := browsertest.Serve(b, map[string]string{"/": strings.Repeat(`<p><a href="/">Tea</a> <button>Buy</button>`, 10)})
+	page := regexp.MustCompile(`dshpg-[\w-]+`).Find(exchange(methodCallTool, `{"name":"browser_open","arguments":{"url":"`+origin+`"}}`))
+	for tool, args := range map[string]string{"browser_list": `{}`, "browser_snapshot": `{"pageId":"` + string(page) + `"}`} {
+		b.Run(tool, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				exchange(methodCallTool, `{"name":"`+tool+`","arguments":`+args+`}`)
+			}
+		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/sitehand/sitehand/internal/stack"
 	"github.com/sitehand/sitehand/runtime/registry"
 	"github.com/sitehand/sitehand/runtime/wire"
 )
@@ -52,7 +53,7 @@ func serveTools(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		switch method {
 		case methodCallTool:
-			growStack(0)
+			stack.Grow()
 			return clientOf(ctx).call(ctx, request.(*mcp.CallToolRequest)), nil
 		case methodListTools:
 			result, err := next(ctx, method, request)
