@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -79,7 +80,10 @@ func answers(ctx context.Context, frame *page.Frame) error {
 }
 
 // shadowRootQuery has one hit in each shadow root that holds an element, since the debugger's search enters closed ones.
-const shadowRootQuery = ":host>:nth-child(1)"
+// It also looks for the query as text, which the padding makes too long for most texts and attributes to be scanned.
+func shadowRootQuery() dom.PerformSearchParams {
+	return dom.PerformSearchParams{Query: ":host>" + strings.Repeat(" ", 1000) + ":first-child"}
+}
 
 // RootSearch is a look for closed shadow roots that has been sent, so that other calls can follow it at once.
 type RootSearch []processSearch
@@ -98,7 +102,7 @@ func StartRootSearch(frames []*page.Frame) RootSearch {
 		i := slices.IndexFunc(search, func(s processSearch) bool { return s.session == session })
 		if i < 0 {
 			cdp.Start(session, dom.Enable, dom.EnableParams{})
-			hits := cdp.Start(session, dom.PerformSearch, dom.PerformSearchParams{Query: shadowRootQuery})
+			hits := cdp.Start(session, dom.PerformSearch, shadowRootQuery())
 			i, search = len(search), append(search, processSearch{session: session, hits: hits})
 		}
 		search[i].frames = append(search[i].frames, frame)
@@ -164,7 +168,7 @@ func (s processSearch) hitNodes(ctx context.Context) ([]cdptypes.BackendNodeID, 
 	reset := func() { cdp.Start(s.session, dom.GetDocument, dom.GetDocumentParams{Depth: new(int64(0))}) }
 	reset()
 	defer reset()
-	hits, err := cdp.Do(ctx, s.session, dom.PerformSearch, dom.PerformSearchParams{Query: shadowRootQuery})
+	hits, err := cdp.Do(ctx, s.session, dom.PerformSearch, shadowRootQuery())
 	if err != nil || hits.ResultCount == 0 {
 		return nil, err
 	}

@@ -46,6 +46,8 @@ export const dom = Object.freeze({
   attr: unclobbered(Element.prototype, "getAttribute"),
   /** @type {(element: Element, name: string) => boolean} */
   hasAttr: unclobbered(Element.prototype, "hasAttribute"),
+  /** @type {(element: Element) => boolean} */
+  hasAttrs: unclobbered(Element.prototype, "hasAttributes"),
   /** @type {(element: Element) => string[]} */
   attrNames: unclobbered(Element.prototype, "getAttributeNames"),
   /** @type {(element: Element) => NamedNodeMap} */
@@ -105,6 +107,7 @@ export const dom = Object.freeze({
  * @param {string} text
  */
 export function collapseSpace(text) {
+  if (!/ {2}|[^\S ]|[\u200b\u00ad]/.test(text)) return text.trim();
   return text
     .replace(/[\u200b\u00ad]/g, "")
     .replace(/\s{2,}|[^\S ]/g, " ")

@@ -1,6 +1,36 @@
 // Text that a style sheet puts before or after an element.
 
+import { shadowRootOf } from "../tree.js";
+import { cachedPerWalk } from "./cache.js";
+import { dom } from "./dom.js";
+import { liveStyleOf } from "./style.js";
+
+/** Beyond this, reading a document's rules would take longer than asking each element. */
+const maxScannedRules = 300;
 const contentToken = /"((?:[^"\\]|\\.)*)"|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)|\//gs;
+
+/** Whether all of a document's rules could be read, and none gives any element content. */
+const generatesNothing = cachedPerWalk((/** @type {Document | ShadowRoot} */ root) => {
+  if (!(root instanceof Document)) return false;
+  const sheets = ["styleSheets", "adoptedStyleSheets"].flatMap((list) => [...Reflect.get(Document.prototype, list, root)]);
+  try {
+    if (sheets.reduce((count, sheet) => count + sheet.cssRules.length, 0) > maxScannedRules) return false;
+    return sheets.every((sheet) => [...sheet.cssRules].every((rule) => !/@import|[^-]content:/.test(rule.cssText)));
+  } catch {
+    return false; // a sheet from another origin
+  }
+});
+
+/**
+ * False if the element surely has no generated text, which spares the browser from working out two more styles.
+ * A shadow root's own rules can reach its host and the host's children.
+ * @param {Element} element
+ */
+export function mayHaveGeneratedText(element) {
+  if (!generatesNothing(dom.root(element)) || shadowRootOf(element)) return true;
+  const parent = dom.parentElement(element);
+  return parent !== null && shadowRootOf(parent) !== null;
+}
 
 /**
  * The text of the element's `::before` or `::after`, or the alternative text that its `content` gives.
@@ -8,7 +38,7 @@ const contentToken = /"((?:[^"\\]|\\.)*)"|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)
  * @param {"::before" | "::after"} pseudo
  */
 export function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
+  const style = liveStyleOf(element, pseudo);
   const content = style.content;
   if (content === "none" || !content.includes('"')) return "";
   if (style.display === "none" || style.visibility !== "visible") return "";

@@ -3,9 +3,10 @@
 import { cachedPerWalk } from "./cache.js";
 import { collapseSpace, dom } from "./dom.js";
 import { flatChildren } from "./flat.js";
-import { generatedText } from "./generated.js";
+import { generatedText, mayHaveGeneratedText } from "./generated.js";
 import { isPresentational, roleOf, wordSet } from "./roles.js";
 import { isSecretField } from "./secrets.js";
+import { liveStyleOf } from "./style.js";
 import { isAriaHidden } from "./visibility.js";
 
 const maxNameChars = 2000;
@@ -19,6 +20,7 @@ const rolesWithoutName = wordSet(`
   term time`);
 const rangeRoles = wordSet("meter progressbar scrollbar slider spinbutton");
 const tagsWithoutText = wordSet("script style noscript template iframe title desc");
+const labelableTags = wordSet("button input meter output progress select textarea");
 const captionTags = new Map([
   ["fieldset", "legend"],
   ["figure", "figcaption"],
@@ -83,7 +85,8 @@ const labelsByControl = cachedPerWalk((/** @type {ParentNode} */ root) => {
  * @returns {Element[]}
  */
 export function labelElementsOf(element) {
-  const labelable = "labels" in element || dom.tag(element).includes("-");
+  const tag = dom.tag(element);
+  const labelable = labelableTags.has(tag) || tag.includes("-");
   return (labelable && labelsByControl(dom.root(element)).get(element)) || [];
 }
 
@@ -151,8 +154,8 @@ function ownLabel(element, naming) {
   const labels = naming.referenced ? [] : labelElementsOf(element);
   const labelled = labels.length > 0 ? textOfLabels(labels, naming) : "";
   if (labelled) return labelled;
-  if (element instanceof HTMLInputElement) return collapseSpace(inputButtonText(element));
   const tag = dom.tag(element);
+  if (tag === "input" && element instanceof HTMLInputElement) return collapseSpace(inputButtonText(element));
   if (tag === "img" || tag === "area") return collapseSpace(dom.attr(element, "alt") ?? "");
   if (tag === "option" || tag === "optgroup") return collapseSpace(dom.attr(element, "label") ?? "");
   const captionTag = element instanceof SVGElement ? "title" : captionTags.get(tag);
@@ -187,20 +190,21 @@ function inputButtonText(input) {
  * @param {boolean} [ownTextShows] False under `visibility: hidden`, which a descendant may undo.
  */
 function contentText(element, naming, ownTextShows = true) {
-  let text = generatedText(element, "::before");
+  const generates = mayHaveGeneratedText(element);
+  let text = generates ? generatedText(element, "::before") : "";
   const children = flatChildren(element);
   if (dom.hasAttr(element, "aria-owns")) children.push(...referencedElements(element, "aria-owns"));
   for (const child of children) {
     if (naming.chars > maxNameChars || naming.visited.size > maxNameNodes) return text;
     if (child instanceof Text && ownTextShows) {
-      const data = child.data.replace(/\s{2,}/g, " ").slice(0, maxNameChars + 1);
+      const data = child.length > 200 ? child.data.replace(/\s+/g, " ").slice(0, maxNameChars + 1) : child.data;
       naming.chars += data.length;
       text += data;
     } else if (child instanceof Element && !isNestedGroup(element, child)) {
       text += descendantText(child, naming);
     }
   }
-  return text + generatedText(element, "::after");
+  return generates ? text + generatedText(element, "::after") : text;
 }
 
 /**
@@ -222,7 +226,7 @@ function descendantText(element, naming) {
   const tag = dom.tag(element);
   if (naming.visited.has(element) || tagsWithoutText.has(tag)) return "";
   naming.visited.add(element);
-  const style = getComputedStyle(element);
+  const style = liveStyleOf(element);
   const { display } = style;
   const gap = tag === "br" || (display !== "inline" && display !== "contents") ? " " : "";
   if (!naming.hidden) {

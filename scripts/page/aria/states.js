@@ -1,8 +1,7 @@
 // ARIA states. Each function gives undefined where the state does not apply.
 
-import { cachedPerWalk } from "./cache.js";
 import { dom } from "./dom.js";
-import { parentOrHost } from "./flat.js";
+import { closestAcrossRoots } from "./flat.js";
 import { roleOf, wordSet } from "./roles.js";
 
 const checkableRoles = wordSet("checkbox menuitemcheckbox menuitemradio option radio switch treeitem");
@@ -71,23 +70,14 @@ export function levelOf(element, role) {
 }
 
 /**
- * The nearest `aria-disabled` decides.
- * @type {(element: Element) => boolean}
- */
-const isUnderAriaDisabled = cachedPerWalk((element) => {
-  const declared = dom.attr(element, "aria-disabled")?.toLowerCase();
-  if (declared === "true" || declared === "false") return declared === "true";
-  const parent = parentOrHost(element);
-  return parent !== null && isUnderAriaDisabled(parent);
-});
-
-/**
  * Whether the element is disabled: itself, by its fieldset, or by `aria-disabled` on a role that takes it.
  * @param {Element} element
  * @param {string} [role]
  */
 export function isDisabled(element, role = roleOf(element)) {
-  return dom.matches(element, ":disabled") || (disableableRoles.has(role) && isUnderAriaDisabled(element));
+  if (dom.matches(element, ":disabled")) return true;
+  const nearest = disableableRoles.has(role) && closestAcrossRoots(element, "[aria-disabled=true i],[aria-disabled=false i]");
+  return Boolean(nearest && dom.attr(nearest, "aria-disabled")?.toLowerCase() === "true");
 }
 
 /** @param {Element} element */

@@ -19,33 +19,29 @@ const formattedInputTypes = wordSet("color date datetime-local file month time w
 const valuedRoles = wordSet("meter progressbar scrollbar slider spinbutton");
 
 /**
+ * @param {OutlineLine} line
  * @param {Element} element
  * @param {string} role
- * @param {boolean} control
  */
-export function statesOf(element, role, control) {
-  /** @type {string[]} */
-  const states = [];
+export function addStates(line, element, role) {
   const add = (/** @type {string} */ name, /** @type {unknown} */ value) => {
-    if (value) states.push(value === true ? name : `${name}=${value}`);
+    if (value) line.states.push(value === true ? name : `${name}=${value}`);
   };
   if (role !== "listitem") add("level", levelOf(element, role));
-  add("selected", selectedState(element, role));
-  if (element instanceof HTMLDialogElement || role.endsWith("dialog")) {
-    add("modal", dom.matches(element, ":modal,[aria-modal=true]"));
-  }
-  if (!control) return states;
+  if (role.endsWith("dialog")) add("modal", dom.matches(element, ":modal,[aria-modal=true]"));
+  if (role !== "link" && role !== "button") add("selected", selectedState(element, role));
+  if (!line.control) return;
+  const expanded = expandedState(element);
   add("checked", checkedState(element, role));
   add("pressed", pressedState(element, role));
   add("disabled", isDisabled(element, role));
-  add("expanded", expandedState(element) === false ? "false" : expandedState(element));
+  add("expanded", expanded === false ? "false" : expanded);
   add("current", isAriaOn(element, "aria-current"));
-  if (role === "link") return states;
+  if (role === "link" || dom.tag(element) === "button") return;
   add("readonly", isReadOnly(element));
   add("required", dom.matches(element, ":required,[aria-required=true]"));
   add("invalid", isAriaOn(element, "aria-invalid") || dom.matches(element, ":is(input,select,textarea):user-invalid"));
   if (element instanceof HTMLInputElement && formattedInputTypes.has(element.type)) add("type", element.type);
-  return states;
 }
 
 /**

@@ -40,7 +40,7 @@ export function readOutline({ root, urls = false, measureOver }) {
     const measureBelow = measure && (onScreen || (role !== "row" && role !== "listitem"));
     for (const child of line.children) write(child, depth + 1, measureBelow);
   };
-  const measure = renderedSize(lines) > measureOver;
+  const measure = exceedsSize(lines, measureOver);
   for (const line of lines) write(line, 0, measure);
   for (const host of walk.possibleHosts) records += `0\thost\t\t\t\t${refOf(host)}\n`;
   return records.toWellFormed();
@@ -48,14 +48,16 @@ export function readOutline({ root, urls = false, measureOver }) {
 
 /**
  * @param {OutlineLine[]} lines
- * @returns {number}
+ * @param {number} limit
  */
-function renderedSize(lines) {
+function exceedsSize(lines, limit) {
   let size = 0;
-  for (const { name, text, url, children } of lines) {
-    size += lineOverheadChars + name.length + text.length + url.length + renderedSize(children);
-  }
-  return size;
+  /** @type {(line: OutlineLine) => boolean} */
+  const passesLimit = (line) => {
+    size += lineOverheadChars + line.name.length + line.text.length + line.url.length;
+    return size > limit || line.children.some(passesLimit);
+  };
+  return lines.some(passesLimit);
 }
 
 /**

@@ -4,9 +4,10 @@ import { collapseSpace, dom } from "../aria/dom.js";
 import { flatChildren, flatContains } from "../aria/flat.js";
 import { labelElementsOf, nameOf } from "../aria/names.js";
 import { roleOf, wordSet } from "../aria/roles.js";
+import { liveStyleOf } from "../aria/style.js";
 import { isDisplayed, isVisible } from "../aria/visibility.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
-import { markupHintOf, readValue, statesOf } from "./details.js";
+import { addStates, markupHintOf, readValue } from "./details.js";
 import { controlRoles, OutlineLine, textLine } from "./line.js";
 import { clickListeners } from "./listeners.js";
 import { attachLine, dropTextGivenBy, nameLine } from "./tidy.js";
@@ -22,6 +23,10 @@ const undrawnTags = wordSet("clipPath defs desc head marker mask metadata noscri
 const opaqueTags = wordSet("audio canvas embed frame iframe img input meter progress select textarea video");
 /** These have no ARIA role, so a line shows the tag. */
 const selfNamedTags = wordSet("audio canvas summary video");
+/** Without attributes, these have no name, state or value. They are the bulk of a large page. */
+const plainTags = wordSet("li ol td th tr ul");
+/** An icon font's glyphs are in the private use area. */
+const readableCharacter = /[^\s\p{Co}]/u;
 const frameTags = wordSet("embed frame iframe object");
 const textRoles = wordSet(`
   caption code definition document emphasis generic insertion mark math none paragraph presentation rowgroup separator
@@ -66,40 +71,43 @@ export class OutlineWalk {
   visit(element, parent, underPointer) {
     const tag = dom.tag(element);
     if (undrawnTags.has(tag) || overlayHosts.has(element) || !this.admit()) return;
-    const style = getComputedStyle(element);
+    const style = liveStyleOf(element);
     const { display } = style;
     if (display === "none") return;
-    const inline = display === "inline" || display === "contents";
+    const flow = flowOf(display);
     const visible = style.visibility === "visible";
-    // Table parts neither scroll nor skip their content, and there can be very many.
-    const boxed = !inline && !display.startsWith("table-");
     const role = visible ? roleOf(element) : "";
-    const pointer = !controlRoles.has(role) && style.cursor === "pointer";
-    const line = visible ? this.lineFor(element, tag, role, pointer && !underPointer) : null;
-    const scrolls = boxed && visible && isScrollPane(element, style);
-    const own = line ?? (scrolls ? new OutlineLine("generic", element) : null);
+    const isControl = controlRoles.has(role);
+    const pointer = !isControl && style.cursor === "pointer";
+    // Table parts neither scroll nor skip their content, and there can be very many.
+    const boxed = flow === "block" || flow === "word";
+    const scrolls = boxed && visible && tag !== "button" && isScrollPane(element, style);
+    let line = visible ? this.lineFor(element, tag, role, pointer && !underPointer) : null;
+    if (scrolls) line ??= new OutlineLine("generic", element);
 
-    if (own || tag === "br" || (!inline && !display.startsWith("inline") && display !== "ruby")) this.endRun(parent);
-    else if (!inline) this.run += " ";
+    this.separate(line || tag === "br" ? "block" : flow, parent);
     if (!opaqueTags.has(tag) && !(boxed && style.contentVisibility === "hidden")) {
-      this.visitChildren(
-        element,
-        tag,
-        own ?? parent,
-        visible,
-        pointer || controlRoles.has(role) || own?.role === "label",
-      );
+      this.visitChildren(element, tag, line ?? parent, visible, pointer || isControl || line?.role === "label");
     }
+    this.separate(line ? "block" : flow, line ?? parent);
     if (tag.includes("-") && this.possibleHosts.length < maxPossibleHosts && isUnaskedHost(element)) {
       this.possibleHosts.push(element);
     }
-    if (own) {
-      this.endRun(own);
-      if (scrolls) own.states.push("scrollable");
-      own.hasRef ||= scrolls;
-      this.finish(own, element, role, parent);
-    } else if (!inline && !display.startsWith("inline") && display !== "ruby") this.endRun(parent);
-    else if (!inline) this.run += " ";
+    if (!line) return;
+    if (scrolls) line.states.push("scrollable");
+    line.hasRef ||= scrolls;
+    this.finish(line, element, tag, role);
+    attachLine(line, parent);
+  }
+
+  /**
+   * Parts the text on the two sides of an element's edge.
+   * @param {Flow} flow
+   * @param {OutlineLine} line
+   */
+  separate(flow, line) {
+    if (flow === "word") this.run += " ";
+    else if (flow !== "inline") this.endRun(line);
   }
 
   admit() {
@@ -183,8 +191,8 @@ export class OutlineWalk {
       frame.hasRef = true;
       return frame;
     }
-    if (element instanceof HTMLInputElement && hasStandIn(element)) return null;
-    if (element instanceof HTMLLabelElement && element.control) return new OutlineLine("label", element);
+    if (tag === "input" && element instanceof HTMLInputElement && hasStandIn(element)) return null;
+    if (tag === "label" && element instanceof HTMLLabelElement && element.control) return new OutlineLine(tag, element);
     const shown = role && !textRoles.has(role) ? role : selfNamedTags.has(tag) ? tag : "";
     const mark = controlRoles.has(shown) ? "" : actionMarkOf(element, tag, pointer);
     if (!shown && !mark && !dom.attr(element, "aria-label")) return null;
@@ -198,24 +206,24 @@ export class OutlineWalk {
   /**
    * @param {OutlineLine} line
    * @param {Element} element
+   * @param {string} tag
    * @param {string} role
-   * @param {OutlineLine} parent
    */
-  finish(line, element, role, parent) {
+  finish(line, element, tag, role) {
     if (line.role === "label" && element instanceof HTMLLabelElement) {
       this.finishLabel(line, /** @type {HTMLElement} */ (element.control));
-    } else {
-      if (line.states[0] === "clickable") settleClickable(line, element);
-      nameLine(line, element, role);
-      line.states.push(...statesOf(element, role, line.control));
-      readValue(line, element);
-      if (opaqueTags.has(dom.tag(element))) line.text = this.withinTextLimit(line.text);
-      if (role === "link") line.url = dom.attr(element, "href") ?? "";
-      const isMute = line.control && line.children.length === 0 && !/[\p{L}\p{N}]/u.test(line.name + line.text);
-      const hint = isMute && !/[!-~×]/.test(line.name + line.text) && markupHintOf(element);
-      if (hint) line.states.push(`hint=${hint}`);
+      return;
     }
-    attachLine(line, parent);
+    if (line.states[0] === "clickable") settleClickable(line, element);
+    if (plainTags.has(tag) && !line.control && !dom.hasAttrs(element)) return;
+    nameLine(line, element, role);
+    addStates(line, element, role);
+    if (role === "link") line.url = dom.attr(element, "href") ?? "";
+    else if (tag !== "button" || role !== "button") readValue(line, element);
+    if (opaqueTags.has(tag)) line.text = this.withinTextLimit(line.text);
+    const isMute = line.control && line.children.length === 0 && !readableCharacter.test(line.name + line.text);
+    const hint = isMute && markupHintOf(element);
+    if (hint) line.states.push(`hint=${hint}`);
   }
 
   /**
@@ -229,13 +237,25 @@ export class OutlineWalk {
       line.role = roleOf(control);
       line.control = line.hasRef = true;
       line.name = nameOf(control, line.role);
-      line.states = statesOf(control, line.role, true);
+      addStates(line, control, line.role);
       readValue(line, control);
       dropTextGivenBy(line.name, line);
     } else if (isVisible(control) && flatContains(this.root, control)) {
       dropTextGivenBy(nameOf(control), line);
     }
   }
+}
+
+/** @typedef {"inline" | "word" | "block" | "tablePart"} Flow How an element sits in the text around it. */
+
+/**
+ * @param {string} display
+ * @returns {Flow}
+ */
+function flowOf(display) {
+  if (display === "inline" || display === "contents" || display === "ruby") return "inline";
+  if (display.startsWith("inline")) return "word";
+  return display.startsWith("table-") ? "tablePart" : "block";
 }
 
 /** @type {WeakSet<Element>} */
@@ -288,7 +308,7 @@ function isScrollPane(element, style) {
  * @param {boolean} pointer
  */
 function actionMarkOf(element, tag, pointer) {
-  if (dom.matches(element, '[contenteditable]:not([contenteditable="false" i]),[draggable=true],[tabindex="0"]')) {
+  if (dom.hasAttrs(element)) {
     if (dom.hasAttr(element, "contenteditable") && dom.matches(element, ":read-write")) return "editable";
     if (dom.attr(element, "draggable") === "true") return "draggable";
     if (dom.attr(element, "tabindex") === "0") return "clickable";
@@ -308,7 +328,7 @@ function settleClickable(line, element) {
     for (const item of items) item.control = item.hasRef = item.control || item.controlsBelow === 0;
     line.controlsBelow += items.length;
   }
-  const passesOn = line.controlsBelow > maxControlsInClickable && getComputedStyle(element).cursor !== "pointer";
+  const passesOn = line.controlsBelow > maxControlsInClickable && liveStyleOf(element).cursor !== "pointer";
   if (!forItems && (!passesOn || line.role === "row" || line.role === "listitem")) return;
   line.states.shift();
   line.control = false;
