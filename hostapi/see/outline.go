@@ -25,6 +25,8 @@ type line struct {
 	depth           int
 	role            string
 	name, text, url string
+	// punctuation follows a link in the text, and would cost far more as a line of its own.
+	punctuation string
 	// states are joined by commas.
 	states string
 	// element has no Ref on a line that gets none.
@@ -129,7 +131,17 @@ func (l *line) appendTo(out []byte) []byte {
 	if l.text != "" {
 		out = append(append(out, ": "...), quoteIfNeeded(l.text)...)
 	}
-	return out
+	return append(out, l.punctuation...)
+}
+
+// absorb makes the next line the end of this one, if this is a link and that is only the punctuation after it.
+func (l *line) absorb(next *line) bool {
+	if l.role != "link" || l.text != "" || l.punctuation != "" || next.role != "text" || next.depth != l.depth ||
+		len(next.text) > 6 || strings.Trim(next.text, ",.;)|·•、，。") != "" {
+		return false
+	}
+	l.punctuation = next.text
+	return true
 }
 
 // breaksLine is true of a character that could end a line, drive a terminal or reorder what follows it.

@@ -128,6 +128,9 @@ func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) 
 			w.possibleHosts = append(w.possibleHosts, l.element)
 			continue
 		}
+		if len(w.lines) > 0 && w.lines[len(w.lines)-1].absorb(&l) {
+			continue
+		}
 		if l.text != "" && l.role != "iframe" && (secret || key != "") {
 			w.fields[len(w.lines)] = field{key, secret}
 		}

@@ -11,7 +11,7 @@ const everyday = `
 <style>.off { display: none } .starred::before { content: "★" / "Starred " } .hand { cursor: pointer }</style>
 <nav aria-label="Main"><ul><li><a href="/a">Home</a><li><a href="/b" aria-current="page"><b>Ord</b>ers</a></ul></nav>
 <h1>Your <em>orders</em></h1>
-<p>One <b>sentence</b>, with <a href="/c">a link</a> in it.<br>Next line.</p>
+<p>One <b>sentence</b>, with <a href="/c">a link</a> in it.<br>Next <a href="/c">line</a>.</p>
 <p class="off">Undisplayed</p><p style="visibility: hidden">Invisible <i style="visibility: visible">but this</i></p>
 <p aria-hidden="true">Seen but not spoken</p><div hidden="until-found">Folded</div>
 <form>
@@ -39,7 +39,8 @@ const everydaySnapshot = `
 - text: One sentence, with
 - link "a link" [ref]
 - text: in it.
-- text: Next line.
+- text: Next
+- link "line" [ref].
 - text: but this
 - text: Seen but not spoken
 - textbox "Name" [required] [ref]: Ann
