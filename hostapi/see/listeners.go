@@ -99,7 +99,8 @@ func startListenerSearch(ctx context.Context, frames []*page.Frame) (listenerSea
 }
 
 func (d *listenedDocuments) of(ctx context.Context, frame *page.Frame) (document *listenedDocument, isNew bool, err error) {
-	world, err := frame.Context(ctx, page.Isolated)
+	// Asked from an isolated world, Chrome files there the page's own objects for listening nodes that had none.
+	world, err := frame.Context(ctx, page.MainWorld)
 	if err != nil {
 		return nil, false, err
 	}

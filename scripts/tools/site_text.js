@@ -15,7 +15,10 @@ export default {
     },
   },
   timeoutMs: 30000,
-  run: (args) => host.call("page.text", args),
-  text: ({ text, chars, truncated, textPath }) =>
-    lines(text || "(no visible text)", truncated && `… cut. All ${chars} characters are in ${textPath}`),
+  async run(args) {
+    const read = await host.call("page.text", args);
+    const rest = read.truncated && `… cut. All ${read.chars} characters are in ${read.textPath}`;
+    return { ok: true, summary: lines(read.text || "(no visible text)", rest), ...read };
+  },
+  text: ({ summary }) => summary,
 };

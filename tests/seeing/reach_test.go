@@ -101,3 +101,15 @@ func TestListenersThatPassClicksOn(t *testing.T) {
 - button "B" [ref]
 `)
 }
+
+// The browser makes a script object for a listening element that has none, as one that no script refers to.
+func TestListenersOnElementsThatNoScriptHolds(t *testing.T) {
+	p := open(t, `<p><span onclick="1">Inline</span><p><a>Forgotten</a><script>
+		document.querySelector("a").addEventListener("click", () => {});
+		for (let i = 0; i < 200; i++) new Array(100_000).fill({});
+	</script>`)
+	same(t, p.snapshot(nil), `
+- generic [clickable] [ref]: Inline
+- generic [clickable] [ref]: Forgotten
+`)
+}
