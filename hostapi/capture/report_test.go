@@ -70,7 +70,7 @@ func TestReport(t *testing.T) {
 	// The screenshot's colour under the middle of each box.
 	see(`(() => {
 		const shot = document.images[0], at = shot.getBoundingClientRect(), scale = shot.naturalWidth / at.width;
-		const canvas = new OffscreenCanvas(shot.naturalWidth, shot.naturalHeight).getContext("2d");
+		const canvas = new OffscreenCanvas(shot.naturalWidth, shot.naturalHeight).getContext("2d", { willReadFrequently: true });
 		canvas.drawImage(shot, 0, 0);
 		return [...document.querySelectorAll(".box")].map((box) => box.getBoundingClientRect()).map((box) =>
 			canvas.getImageData((box.x + box.width / 2 - at.x) * scale, (box.y + box.height / 2 - at.y) * scale, 1, 1).data.join());
