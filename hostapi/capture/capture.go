@@ -179,7 +179,10 @@ func (c *capturing) writeTextFiles(ctx context.Context, message []byte) error {
 	return nil
 }
 
-func (c *capturing) writeHostFiles(context.Context) (err error) {
+func (c *capturing) writeHostFiles(ctx context.Context) (err error) {
+	if c.hostFiles[screenshotFile] != nil {
+		c.remeasure(ctx)
+	}
 	c.Meta.Gaps, c.bundle.Files = c.bundle.Gaps, append(textFiles(), c.Meta.Files...)
 	if c.hostFiles[report.FileName], err = report.Render(&c.Record, c.endpoints, c.hostFiles[screenshotFile]); err != nil {
 		return err

@@ -27,10 +27,11 @@ import (
 const forged = `</script><script type="application/json" id="drift">1</script><img src=/forged>`
 
 // reportedBundle captures a scrolled page whose two buttons, one in a frame, are pure red and pure blue.
+// They are at its right edge, so they move when the screenshot takes the scrollbar away.
 func reportedBundle(t *testing.T) bundle {
 	source := sourceOf(t, `<title>`+forged+`</title><style>:root { --brand: rgb(1, 2, 3); --art: url(/forged) }</style>
-		<body style="height: 2000px"><button id="red" aria-label='`+forged+`' style="all: unset; display: block; margin: 700px 90px 0; width: 8px; height: 8px; background: #f00"></button>
-		<iframe id="frame" style="border: 20px solid; padding: 15px" srcdoc="<button id=blue title=Pay style='all: unset; display: block; width: 8px; height: 8px; background: #00f'></button>"></iframe>
+		<body style="height: 2000px"><button id="red" aria-label='`+forged+`' style="all: unset; display: block; margin: 700px 0 0 auto; width: 8px; height: 8px; background: #f00"></button>
+		<iframe id="frame" style="float: right; border: 20px solid; padding: 15px" srcdoc="<button id=blue title=Pay style='all: unset; display: block; width: 8px; height: 8px; background: #00f'></button>"></iframe>
 		<script>scrollTo(0, 400)</script>`)
 	return captured(t, source, capture.Options{
 		Screenshot: func(ctx context.Context) (act.Shot, error) {

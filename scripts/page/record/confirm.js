@@ -1,4 +1,4 @@
-// Holds selectors that were ranked over a record against the elements that the record was made from.
+// Later questions about the elements that a record was made from.
 
 import { dom } from "../aria/dom.js";
 
@@ -31,6 +31,24 @@ export function confirmSelectors(serial, checks) {
       return 0; // a plugin's selector that is not CSS
     }
   });
+}
+
+/**
+ * Where recorded elements are now, and how far the document is scrolled.
+ * @param {number} serial
+ * @param {number[]} indexes
+ */
+export function measureRecorded(serial, indexes) {
+  const boxes = (serial === recordSerial ? indexes : []).map((index) => {
+    const { x, y, width, height } = dom.rect(recordedElements[index]);
+    return [x, y, width, height].map(wholePixels);
+  });
+  return { boxes, scroll: [scrollX, scrollY].map(wholePixels) };
+}
+
+/** @param {number} length */
+export function wholePixels(length) {
+  return Math.round(length) | 0;
 }
 
 /** @param {number} serial */

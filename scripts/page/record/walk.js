@@ -10,7 +10,7 @@ import { isVisible } from "../aria/visibility.js";
 import { PageFault } from "../faults.js";
 import { elementOf } from "../refs.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
-import { keepForConfirming } from "./confirm.js";
+import { keepForConfirming, wholePixels } from "./confirm.js";
 import { isOperable, looksClickable } from "./operable.js";
 import { deservesStyles, themeVariables } from "./styles.js";
 
@@ -63,7 +63,7 @@ export function recordDocument(options) {
     browser: navigator.userAgent,
     pixelRatio: devicePixelRatio,
     viewport: [innerWidth, innerHeight],
-    scroll: [scrollX, scrollY, scroller?.scrollWidth ?? 0, scroller?.scrollHeight ?? 0].map(Math.round),
+    scroll: [scrollX, scrollY, scroller?.scrollWidth ?? 0, scroller?.scrollHeight ?? 0].map(wholePixels),
   };
 }
 
@@ -204,7 +204,7 @@ class DocumentRecorder {
 
     const { cells } = this;
     cells.push(recordKind.element, flags, this.#intern(tag), this.#intern(role), this.#intern(name));
-    cells.push(pixels(x), pixels(y), pixels(width), pixels(height), attributes.length);
+    cells.push(wholePixels(x), wholePixels(y), wholePixels(width), wholePixels(height), attributes.length);
     for (let i = 0; i < attributes.length; i++) {
       // getAttribute cannot find a name that a script gave in capitals.
       const value = dom.attr(element, attributes[i]) ?? dom.attributes(element)[i].value;
@@ -242,13 +242,8 @@ class DocumentRecorder {
     const { paddingLeft, paddingTop } = getComputedStyle(element);
     const left = x + element.clientLeft + (Number.parseFloat(paddingLeft) || 0);
     const top = y + element.clientTop + (Number.parseFloat(paddingTop) || 0);
-    this.frames.push({ element: index, id: frameIds.get(element) ?? "", box: [pixels(left), pixels(top)] });
+    this.frames.push({ element: index, id: frameIds.get(element) ?? "", box: [wholePixels(left), wholePixels(top)] });
   }
-}
-
-/** @param {number} length */
-function pixels(length) {
-  return Math.round(length) | 0;
 }
 
 /** @param {string} limit */
