@@ -1,0 +1,210 @@
+package match
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sitehand/sitehand/scripts/plugins/rank/evidence"
+	"github.com/sitehand/sitehand/scripts/plugins/record"
+	"github.com/sitehand/sitehand/scripts/plugins/sdk"
+)
+
+const (
+	// maxValueChars is how much of a value a bundle keeps, and so how much of the live one may be compared.
+	maxValueChars = 200
+	maxWords      = 32
+)
+
+// property is one respect in which elements are compared.
+type property uint8
+
+const (
+	testHook property = iota
+	stableID
+	numberedID
+	fieldName
+	target
+	label // the accessible name, or else the text
+	tag
+	role
+	inputType
+	classes
+	attributes
+	propertyCount
+)
+
+// profile is what an element is like, as hashes. A property that it lacks is zero.
+type profile struct {
+	values  [propertyCount]uint64
+	words   []uint64 // of the label
+	classes []uint64
+	attrs   []uint64
+	shape   uint64 // tag, role and classes: what look-alikes share
+	content uint64 // the whole subtree, but for numbered ids and keys
+	exact   uint64 // the whole subtree
+	keys    []uint64
+	numbers []uint64 // keys that may only be places in a sequence
+}
+
+// hasher gives equal hashes for both pages.
+type hasher struct {
+	seed    maphash.Seed
+	classes map[string]uint64
+}
+
+func (h *hasher) text(text string) uint64 {
+	if text == "" {
+		return 0
+	}
+	return maphash.String(h.seed, sdk.Cut(text, maxValueChars))
+}
+
+func mix(values ...uint64) uint64 {
+	sum := uint64(len(values))
+	for _, value := range values {
+		sum = (sum ^ value) * 0x9E3779B97F4A7C15
+		sum ^= sum >> 29
+	}
+	return sum
+}
+
+// mixAll hashes a set, and gives zero for an empty one.
+func mixAll(set []uint64) uint64 {
+	if len(set) == 0 {
+		return 0
+	}
+	return mix(set...)
+}
+
+// lasting returns the part of a value that a redeploy leaves alone.
+func lasting(value string, judgement evidence.Judgement) string {
+	switch judgement.Verdict {
+	case evidence.Generated:
+		return judgement.Stem
+	case evidence.State:
+		return ""
+	}
+	return value
+}
+
+func (h *hasher) class(name string) uint64 {
+	hash, known := h.classes[name]
+	if !known {
+		hash = h.text(lasting(name, evidence.Class(name)))
+		h.classes[name] = hash
+	}
+	return hash
+}
+
+func (h *hasher) appendWords(words []uint64, text string) []uint64 {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if len(words) == maxWords {
+			break
+		}
+		words = append(words, h.text(strings.ToLower(word)))
+	}
+	return words
+}
+
+func asSet(hashes []uint64) []uint64 {
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
+func labelOf(tree *record.Tree, i int32) string {
+	if name := tree.Nodes[i].Name; name != 0 {
+		return tree.Get(name)
+	}
+	return tree.Get(tree.Nodes[i].Text)
+}
+
+func (h *hasher) profile(tree *record.Tree, i int32) profile {
+	var p profile
+	text := labelOf(tree, i)
+	p.values[label], p.words = h.text(text), asSet(h.appendWords(nil, text))
+	p.values[tag], p.values[role] = h.text(strings.ToLower(tree.Tag(i))), h.text(tree.Get(tree.Nodes[i].Role))
+	for _, name := range tree.Classes(i) {
+		if hash := h.class(tree.Get(name)); hash != 0 {
+			p.classes = append(p.classes, hash)
+		}
+	}
+	for _, attr := range tree.Attrs(i) {
+		h.addAttribute(&p, tree.Get(attr.Name), sdk.Cut(tree.Get(attr.Value), maxValueChars))
+	}
+	p.classes, p.attrs = asSet(p.classes), asSet(p.attrs)
+	p.values[classes], p.values[attributes] = mixAll(p.classes), mixAll(p.attrs)
+	p.shape = mix(p.values[tag], p.values[role], p.values[inputType], p.values[classes])
+
+	steady := p.values
+	steady[numberedID] = 0
+	p.content = mix(steady[:]...)
+	p.exact = mix(p.content, mixAll(asSet(p.numbers)))
+	p.addKeys(tree.Nodes[i].Is(record.Visible))
+	return p
+}
+
+func (h *hasher) addAttribute(p *profile, name, value string) {
+	if value == "" {
+		return
+	}
+	switch name {
+	case "id":
+		h.addID(p, stableID, value)
+	case "data-testid", "data-test-id", "data-test", "data-qa", "data-cy":
+		h.addID(p, testHook, value)
+	case "name":
+		p.values[fieldName] = h.text(lasting(value, evidence.ID(value)))
+	case "type":
+		p.values[inputType] = h.text(value)
+	case "href", "src", "action":
+		if judgement := evidence.Link(value); judgement.Verdict != evidence.Empty {
+			p.values[target] = h.text(lasting(value, judgement))
+		}
+	case "placeholder", "title", "alt", "aria-label", "value", "autocomplete":
+		p.attrs = append(p.attrs, mix(h.text(name), h.text(value)))
+	default:
+		if rest, isData := strings.CutPrefix(name, "data-"); isData && !evidence.IsPassing(rest) || name == "for" || name == "aria-controls" {
+			switch hash := mix(h.text(name), h.text(value)); evidence.ID(value).Verdict {
+			case evidence.Stable:
+				p.attrs = append(p.attrs, hash)
+			case evidence.Numbered, evidence.Generated:
+				p.numbers = append(p.numbers, hash)
+			}
+		}
+	}
+}
+
+func (h *hasher) addID(p *profile, as property, value string) {
+	judgement := evidence.ID(value)
+	if judgement.Verdict == evidence.Numbered {
+		p.values[numberedID] = h.text(value)
+		p.numbers = append(p.numbers, p.values[numberedID])
+	}
+	if judgement.Verdict == evidence.Stable {
+		p.values[as] = h.text(value)
+	} else if judgement.Stem != "" {
+		p.attrs = append(p.attrs, h.text(judgement.Stem))
+	}
+}
+
+// addKeys lists what might single the element out: its properties alone, and those that belong together.
+func (p *profile) addKeys(visible bool) {
+	const maxSetKeys = 6
+	p.keys = make([]uint64, 0, 8+min(len(p.classes), maxSetKeys)+min(len(p.attrs), maxSetKeys))
+	for _, single := range [...]property{testHook, stableID, fieldName, target, label, tag} {
+		if p.values[single] != 0 {
+			p.keys = append(p.keys, mix(uint64(single), p.values[single]))
+		}
+	}
+	p.keys = append(p.keys, p.shape, p.content)
+	if name := p.values[label]; name != 0 {
+		p.keys = append(p.keys, mix(name, p.values[role], p.values[target]))
+		if visible {
+			p.keys = append(p.keys, mix(name, p.values[role]))
+		}
+	}
+	p.keys = append(p.keys, p.classes[:min(len(p.classes), maxSetKeys)]...)
+	p.keys = append(p.keys, p.attrs[:min(len(p.attrs), maxSetKeys)]...)
+}
