@@ -47,8 +47,9 @@ type matcher struct {
 	unsure    []bool // by old element
 }
 
-// Trees pairs the elements of old with those of live.
-func Trees(old, live *record.Tree) Result {
+// Trees pairs the elements of old, which may be a part of a page, with those of live.
+// top is the live node that old's first element is presumed to be, or record.None.
+func Trees(old, live *record.Tree, top int32) Result {
 	m, h := &matcher{}, &hasher{seed: maphash.MakeSeed(), classes: map[string]uint64{}}
 	m.old, m.live = newSide(old, h), newSide(live, h)
 	m.old.other, m.live.other = m.live, m.old
@@ -57,6 +58,7 @@ func Trees(old, live *record.Tree) Result {
 	for _, m.stage = range stages {
 		m.settle(m.sweep)
 		if m.stage.threshold <= 0.5 {
+			m.presume(top)
 			m.settle(func() { m.alignRuns(); m.sweep() })
 		}
 	}
@@ -71,6 +73,15 @@ func Trees(old, live *record.Tree) Result {
 		}
 	}
 	return result
+}
+
+// presume pairs the first old element with a node, unless the evidence has found either a twin or speaks against it.
+func (m *matcher) presume(node int32) {
+	o, found := slices.BinarySearchFunc(m.live.elements, node, func(el element, node int32) int { return int(el.node - node) })
+	if found && len(m.old.elements) > 1 && m.old.elements[1].twin == none && m.live.elements[o].twin == none &&
+		m.old.similarity(1, int32(o)) >= m.stage.threshold {
+		m.pair(1, int32(o))
+	}
 }
 
 // settle repeats a pass until it finds no more pairs.

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -113,16 +114,15 @@ func asSet(hashes []uint64) []uint64 {
 	return slices.Compact(hashes)
 }
 
-func labelOf(tree *record.Tree, i int32) string {
-	if name := tree.Nodes[i].Name; name != 0 {
-		return tree.Get(name)
-	}
-	return tree.Get(tree.Nodes[i].Text)
+// Label returns what an element says: its accessible name, or else its own text.
+func Label(tree *record.Tree, i int32) string {
+	node := &tree.Nodes[i]
+	return tree.Get(cmp.Or(node.Name, node.Text, node.OwnText))
 }
 
 func (h *hasher) profile(tree *record.Tree, i int32) profile {
 	var p profile
-	text := labelOf(tree, i)
+	text := Label(tree, i)
 	p.values[label], p.words = h.text(text), asSet(h.appendWords(nil, text))
 	p.values[tag], p.values[role] = h.text(strings.ToLower(tree.Tag(i))), h.text(tree.Get(tree.Nodes[i].Role))
 	for _, name := range tree.Classes(i) {

@@ -23,6 +23,7 @@ type Page struct {
 	tree     *record.Tree
 	seats    []seat
 	elements []int32
+	roots    []int32
 	lists    map[key][]int32
 	answers  map[question][]int32
 }
@@ -38,8 +39,11 @@ func New(tree *record.Tree) *Page {
 	peers := make([]int32, tree.Len())
 	for i := range int32(len(tree.Nodes)) {
 		p.seatChildren(i, peers)
-		if tree.Nodes[i].Kind == record.Element {
+		switch tree.Nodes[i].Kind {
+		case record.Element:
 			p.add(i)
+		case record.Document, record.ShadowRoot:
+			p.roots = append(p.roots, i)
 		}
 	}
 	return p

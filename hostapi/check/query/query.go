@@ -12,14 +12,30 @@ import (
 )
 
 // All returns the nodes that a selector matches from the top document, in the order of the tree.
-func (p *Page) All(selector string) ([]int32, error) { return p.From(0, selector) }
-
-// From is All from any root.
-func (p *Page) From(root int32, selector string) ([]int32, error) {
+func (p *Page) All(selector string) ([]int32, error) {
 	chain, err := parseChain(selector)
 	if err != nil {
 		return nil, err
 	}
+	return p.follow(0, chain), nil
+}
+
+// Anywhere is All, but starts from every frame and shadow root if nothing matches from the top.
+func (p *Page) Anywhere(selector string) ([]int32, error) {
+	chain, err := parseChain(selector)
+	if err != nil {
+		return nil, err
+	}
+	found := p.follow(0, chain)
+	if len(found) == 0 {
+		for _, root := range p.roots {
+			found = append(found, p.follow(root, chain)...)
+		}
+	}
+	return inOrder(found), nil
+}
+
+func (p *Page) follow(root int32, chain [][]sequence) []int32 {
 	found := p.anyOf(root, chain[0])
 	for _, list := range chain[1:] {
 		hosts := found
@@ -32,11 +48,10 @@ func (p *Page) From(root int32, selector string) ([]int32, error) {
 			}
 		}
 	}
-	return inOrder(found), nil
+	return inOrder(found)
 }
 
 func inOrder(nodes []int32) []int32 {
-	nodes = slices.Clone(nodes)
 	slices.Sort(nodes)
 	return slices.Compact(nodes)
 }

@@ -71,19 +71,19 @@ func (x *index) appendClue(css []byte, c int32) []byte {
 	cl := &x.clues[c]
 	switch cl.test {
 	case isTag:
-		return appendIdentifier(css, cl.value)
+		return AppendIdentifier(css, cl.value)
 	case isID:
-		return appendIdentifier(append(css, '#'), cl.value)
+		return AppendIdentifier(append(css, '#'), cl.value)
 	case hasClass:
-		return appendIdentifier(append(css, '.'), cl.value)
+		return AppendIdentifier(append(css, '.'), cl.value)
 	}
 	css = append(append(css, '['), x.tree.Get(cl.attribute)...)
 	css = append(css, [...]string{equals: "=", startsWith: "^=", contains: "*="}[cl.test]...)
 	return append(appendString(css, cl.value), ']')
 }
 
-// appendIdentifier escapes a name for CSS, as CSS.escape does, and writes no ">", which could read as a boundary.
-func appendIdentifier(css []byte, name string) []byte {
+// AppendIdentifier escapes a name for CSS, as CSS.escape does, and writes no ">", which could read as a boundary.
+func AppendIdentifier(css []byte, name string) []byte {
 	for i := range len(name) {
 		switch c := name[i]; {
 		case c-'0' < 10 && (i == 0 || i == 1 && name[0] == '-'), c <= ' ', c == 0x7F, c == '>':
