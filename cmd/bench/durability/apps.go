@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+)
+
+var apps = []app{swaggerUI("3.38.0", "5.10.5"), swaggerUI("4.15.5", "5.36.0"), nodeRED, tiddlyWiki, redoc, jupyterLab}
+
+func swaggerUI(from, to string) app {
+	return app{
+		name: "Swagger UI", versions: [2]string{from, to},
+		serve: func(ctx context.Context, l *lab, version string) (server, error) {
+			return l.serveStatic(ctx, "swagger-ui-dist", version, `<link rel=stylesheet href=swagger-ui.css><div id=app></div>`+
+				`<script src=swagger-ui-bundle.js></script>`+
+				`<script>SwaggerUIBundle({url: "/page/spec.json", dom_id: "#app", validatorUrl: null, docExpansion: "full"})</script>`)
+		},
+		scenes: []string{
+			`await shown(".try-out__btn")`,
+			`for (let n = 0; n < 3; n++) await click(".try-out__btn", "Try it out")`,
+			`await click(".btn.authorize")`,
+		},
+		identify: `(e, label) => {
+			const where = [e.closest(".opblock")?.id, e.closest("[data-param-name]")?.dataset.paramName, e.closest("[data-code]")?.dataset.code,
+				e.closest(".model-container")?.id, e.closest(".auth-container")?.querySelector("code")?.textContent].join();
+			return [where + label, where + e.localName + e.classList[0]];
+		}`,
+	}
+}
+
+var nodeRED = app{
+	name: "Node-RED", versions: [2]string{"4.0.8", "5.0.7"},
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		dir, err := l.npm(ctx, "node-red", version)
+		if err != nil {
+			return server{}, err
+		}
+		return l.serveProgram(ctx, map[string]string{
+			"settings.js": `module.exports = {uiHost: "127.0.0.1", flowFile: "flows.json", credentialSecret: false,
+				telemetry: {enabled: false, updateNotification: false}, externalModules: {palette: {allowInstall: false}},
+				editorTheme: {tours: false, palette: {catalogues: []}}}`,
+			"flows.json": `[{"id": "a1b2c3d4e5f60718", "type": "tab", "label": "Orders"},
+				{"id": "0f1e2d3c4b5a6978", "type": "http request", "z": "a1b2c3d4e5f60718", "name": "Fetch", "x": 200, "y": 100, "wires": [[]]}]`,
+		}, "node", filepath.Join(dir, "red.js"), "-u", ".", "-s", "./settings.js", "-p", "{port}")
+	},
+	scenes: []string{
+		`await shown(".red-ui-flow-node")`,
+		`await click("#red-ui-header-button-sidemenu")`,
+		`await click("#menu-item-import"); await shown("#red-ui-clipboard-dialog-cancel")`,
+		`await click("#red-ui-clipboard-dialog-cancel"); RED.actions.invoke("core:show-user-settings"); await shown(".red-ui-tray")`,
+		`await click(".red-ui-tray-toolbar button"); await settled(1000); RED.editor.edit(RED.nodes.node("0f1e2d3c4b5a6978")); await shown("#node-input-url")`,
+	},
+	identify: `(e, label) => [e.closest("[data-palette-type]")?.dataset.paletteType, e.id, label && e.parentElement.closest("[id]")?.id + label]`,
+}
+
+var tiddlyWiki = app{
+	name: "TiddlyWiki", versions: [2]string{"5.2.1", "5.4.1"},
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		dir, err := l.npm(ctx, "tiddlywiki", version)
+		if err != nil {
+			return server{}, err
+		}
+		return l.serveProgram(ctx, map[string]string{
+			"tiddlywiki.info": `{"plugins": ["tiddlywiki/tiddlyweb"], "themes": ["tiddlywiki/vanilla", "tiddlywiki/snowwhite"]}`,
+		}, "node", filepath.Join(dir, "tiddlywiki.js"), ".", "--listen", "host=127.0.0.1", "port={port}")
+	},
+	scenes: []string{
+		`await shown(".tc-tiddler-frame")`,
+		`await click(".tc-tiddler-controls button")`,
+		`await click(".tc-sidebar-tabs button", "Tools")`,
+		`await click(".tc-sidebar-tabs button", "More"); await click(".tc-page-controls [aria-label='control panel']")`,
+		`await click(".tc-page-controls [aria-label='new tiddler']")`,
+	},
+	identify: `(e, label) => {
+		const where = [e.closest("[data-tiddler-title]")?.dataset.tiddlerTitle, e.closest("tr")?.querySelector("a")?.hash,
+			e.closest(".tc-sidebar-tools-item, .tc-sidebar-lists div:has(> label)")?.querySelector("button")?.ariaLabel,
+			["tc-drop-down", "tc-page-controls", "tc-more-sidebar", "tc-sidebar-lists"].find((name) => e.closest("." + name)), e.localName].join();
+		return [where + label, e.hash && where + e.hash];
+	}`,
+}
+
+var redoc = app{
+	name: "Redoc", versions: [2]string{"2.0.0", "2.5.2"}, heldOut: true,
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		return l.serveStatic(ctx, "redoc", version, `<redoc spec-url=/page/spec.json></redoc><script src=bundles/redoc.standalone.js></script>`)
+	},
+	scenes: []string{
+		`await shown("h2", "List plants")`,
+		`await click("label", "plants"); await click("button", "200"); await click("button:has(.http-verb)")`,
+	},
+	identify: `(e, label) => {
+		const section = e.closest("[data-section-id]"), where = section?.dataset.sectionId ?? e.closest("[data-item-id]")?.dataset.itemId;
+		const same = [...(section ?? e.parentElement).querySelectorAll(e.localName)].filter((other) => other.textContent === e.textContent);
+		return [[!section, where, e.localName, e.textContent, same.indexOf(e), same.length].join(), [!section, where, e.localName, label].join()];
+	}`,
+}
+
+var jupyterLab = app{
+	name: "JupyterLab", versions: [2]string{"3.6.8", "4.6.4"}, heldOut: true,
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		dir, err := l.conda(ctx, "jupyterlab", version)
+		if err != nil {
+			return server{}, err
+		}
+		return l.serveProgram(ctx, map[string]string{"notes.txt": "", "plan.md": ""}, filepath.Join(dir, "bin", "jupyter-lab"),
+			"--allow-root", "--no-browser", "--ip=127.0.0.1", "--port={port}", "--ServerApp.token=", "--LabApp.news_url=None",
+			"--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly")
+	},
+	scenes: []string{
+		`await shown(".jp-LauncherCard"); await shown(".jp-DirListing-item"); await settled(3000)`,
+		`await click(".lm-MenuBar-item", "File")`,
+		`await click("#jp-main-dock-panel"); await click(".lm-MenuBar-item", "Edit")`,
+		`await click("#jp-main-dock-panel"); await click(".lm-MenuBar-item", "View")`,
+		`await click("#jp-main-dock-panel"); await click(".lm-MenuBar-item", "Settings")`,
+	},
+	identify: `(e, label) => [e.dataset.command && e.role + e.dataset.command, e.role && e.role + e.textContent,
+		e.dataset.category && e.dataset.category + label, e.dataset.id]`,
+}
