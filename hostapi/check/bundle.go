@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,6 +40,14 @@ type Meta struct {
 	URL      string `json:"url"`
 	Nodes    int    `json:"nodes"`
 	Requests int    `json:"requests"`
+}
+
+// Address returns the URL to load the captured page from.
+func (m Meta) Address() (string, error) {
+	if strings.Contains(m.URL, record.Marker) || strings.Contains(m.URL, url.QueryEscape(record.Marker)) {
+		return "", fault.New(fault.InvalidArgument, "a secret was redacted from the bundle's address, %s. Give the url to check.", m.URL)
+	}
+	return m.URL, nil
 }
 
 type storedNode struct {

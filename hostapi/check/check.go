@@ -150,8 +150,8 @@ func describe(tree *record.Tree, i int32) string {
 	return kind
 }
 
-// Confirm runs the repairs in the browser too, and withdraws any that the page has meanwhile made wrong.
-func Confirm(ctx context.Context, live *capture.Reading, selectors []Selector) error {
+// confirm runs the repairs in the browser too, and withdraws any that the page has meanwhile made wrong.
+func confirm(ctx context.Context, live *capture.Reading, selectors []Selector) error {
 	var probes []capture.Probe
 	var probed []*Selector
 	for i := range selectors {

@@ -29,9 +29,6 @@ type Endpoint struct {
 	Changes   []string `json:"changes"`
 }
 
-// Drifted reports whether a caller of the old endpoint may have to change.
-func (e Endpoint) Drifted() bool { return e.State == Changed || e.State == Moved }
-
 // Endpoints compares what the page called then with what it calls now. It sends no request of its own.
 func Endpoints(old, live []netlog.Endpoint) []Endpoint {
 	twins, taken := pairEndpoints(old, live)

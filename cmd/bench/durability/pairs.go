@@ -129,7 +129,8 @@ func (l *lab) label(old, live sight, counted map[string]bool) (known []subject) 
 
 func (s sight) keysAt(place int) []string { return s.keys[slices.Index(s.places, place)] }
 
-// truthOf follows the app's labels, and then the first key that one control alone has in each version.
+// truthOf follows the app's labels, then the first key that one control alone has in each version,
+// and then the first that equally many have, in their order.
 func truthOf(old, live sight, n int) (truth int, decided bool) {
 	for label, places := range old.labelled {
 		switch at, became := slices.Index(places, old.places[n]), live.labelled[label]; {
@@ -142,6 +143,11 @@ func truthOf(old, live sight, n int) (truth int, decided bool) {
 	for _, key := range old.keys[n] {
 		if there := live.with(key); key != "" && len(there) == 1 && len(old.with(key)) == 1 {
 			return there[0], true
+		}
+	}
+	for _, key := range old.keys[n] {
+		if here, there := old.with(key), live.with(key); key != "" && len(here) == len(there) {
+			return there[slices.Index(here, old.places[n])], true
 		}
 	}
 	return gone, false

@@ -16,7 +16,14 @@ export function elementsAt(places) {
 /** @param {number[]} places */
 export function finderSelectors(places) {
   // @ts-expect-error finder is linked in beside this file
-  return elementsAt(places).map((element) => finder(element));
+  const find = finder;
+  return elementsAt(places).map((element) => {
+    try {
+      return find(element);
+    } catch {
+      return find(element, { timeoutMs: -1 }); // its search can overflow the stack; this is its own fallback
+    }
+  });
 }
 
 /** @param {string[]} selectors */
