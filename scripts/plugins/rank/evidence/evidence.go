@@ -36,6 +36,9 @@ func ID(value string) Judgement {
 	if verdict := screen(value, maxNameBytes); verdict != Stable {
 		return Judgement{Verdict: verdict}
 	}
+	if isBase64(value) {
+		return Judgement{Verdict: Generated}
+	}
 	if isFrameworkID(value) {
 		return Judgement{Generated, stem(value, isVolatileInID)}
 	}
@@ -131,6 +134,11 @@ func screen(value string, maxBytes int) Verdict {
 		}
 	}
 	return Stable
+}
+
+// isBase64 recognises padded base64, whose slashes and pluses would split it into harmless-looking words.
+func isBase64(value string) bool {
+	return len(value)%4 == 0 && value[len(value)-1] == '=' && !strings.ContainsAny(value, " -_.")
 }
 
 func isEmailAt(value string, at int) bool {

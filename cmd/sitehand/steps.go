@@ -1,0 +1,30 @@
+package main
+
+import (
+	"context"
+	"strings"
+)
+
+const stepsUsage = "site_act steps to run first: a JSON array, a file, or - for standard input"
+
+// readSteps returns the JSON that a --steps flag gives or names.
+func readSteps(given string) (string, error) {
+	if steps := strings.TrimSpace(given); steps == "" || steps[0] == '[' || steps[0] == '{' {
+		return steps, nil
+	}
+	return readText(strings.TrimPrefix(given, "@"))
+}
+
+// visit loads an address in a blank page, recording from its first request, and runs the steps if there are any.
+func (a *app) visit(ctx context.Context, pageID, url, steps string) error {
+	if _, err := a.call(ctx, "site_network", map[string]any{"pageId": pageID, "action": "start"}); err != nil {
+		return err
+	}
+	a.progress("Opening %s", url)
+	if _, err := a.call(ctx, "browser_navigate", map[string]any{"pageId": pageID, "url": url}); err != nil || steps == "" {
+		return err
+	}
+	a.progress("Running the steps")
+	_, err := a.call(ctx, "site_act", map[string]any{"pageId": pageID, "steps": steps})
+	return err
+}
