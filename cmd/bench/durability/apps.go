@@ -51,6 +51,22 @@ var nodeRED = app{
 		`await click(".red-ui-tray-toolbar button"); await settled(1000); RED.editor.edit(RED.nodes.node("0f1e2d3c4b5a6978")); await shown("#node-input-url")`,
 	},
 	identify: `(e, label) => [e.closest("[data-palette-type]")?.dataset.paletteType, e.id, label && e.parentElement.closest("[id]")?.id + label]`,
+	labels: [][2]string{
+		{".red-ui-tabs-add a", "[aria-label='Add flow']"},
+		{"#red-ui-palette button:has(.fa-angle-double-up)", "[aria-label='Collapse all categories']"},
+		{"#red-ui-palette button:has(.fa-angle-double-down)", "[aria-label='Expand all categories']"},
+		{"#red-ui-tab-info-link-button", "button[aria-label='Information']"},
+		{"#red-ui-tab-help-link-button", "button[aria-label='Help']"},
+		{"#red-ui-tab-debug-link-button", "button[aria-label='Debug messages']"},
+		{"#red-ui-tab-config-link-button", "button[aria-label='Configuration nodes']"},
+		{"#red-ui-tab-info a, .red-ui-tab-link-button-menu", ""},
+		{".red-ui-searchBox-opts", "[aria-label='Search options']"},
+		{".red-ui-info-outline-item-control-lock", "button[aria-label='Lock']"},
+		{".red-ui-help-tips-buttons a:has(.fa-refresh)", "[aria-label='Show next tip']"},
+		{"a[href='#red-ui-settings-tab-view']", "a[href='#red-ui-settings-tab-view']"},
+		{"button:has(+ #node-input-node-disabled)", "button:has(+ #node-input-node-disabled)"},
+		{"#red-ui-sidebar-content button:has(.fa-book)", "#red-ui-sidebar button:has(.fa-book)"},
+	},
 }
 
 var tiddlyWiki = app{
@@ -73,10 +89,18 @@ var tiddlyWiki = app{
 	},
 	identify: `(e, label) => {
 		const where = [e.closest("[data-tiddler-title]")?.dataset.tiddlerTitle, e.closest("tr")?.querySelector("a")?.hash,
-			e.closest(".tc-sidebar-tools-item, .tc-sidebar-lists div:has(> label)")?.querySelector("button")?.ariaLabel,
+			e.type === "checkbox" && e.closest("div").querySelector("button")?.ariaLabel,
 			["tc-drop-down", "tc-page-controls", "tc-more-sidebar", "tc-sidebar-lists"].find((name) => e.closest("." + name)), e.localName].join();
-		return [where + label, e.hash && where + e.hash];
+		return [where + label, e.hash && where + e.hash, e.closest("tr") && where];
 	}`,
+	labels: [][2]string{
+		{"[aria-label=edit]", "[aria-label='Edit this tiddler']"},
+		{"[aria-label=clone]", "[aria-label='Clone this tiddler']"},
+		{"[aria-label=delete]", "[aria-label='Delete this tiddler']"},
+		{"[aria-label=cancel]", "[aria-label='Discard changes to this tiddler']"},
+		{"[aria-label=ok]", "[aria-label='Confirm changes to this tiddler']"},
+		{"select:has([value=title])", "tr:has([href$=AutoFocus]) select"},
+	},
 }
 
 var redoc = app{
