@@ -25,6 +25,7 @@ func swaggerUI(from, to string) app {
 				e.closest(".model-container")?.id, e.closest(".auth-container")?.querySelector("code")?.textContent].join();
 			return [where + label, where + e.localName + e.classList[0]];
 		}`,
+		labels: [][2]string{{".model-container span.pointer:has(.model)", ".model-container span.pointer:has(.model)"}},
 	}
 }
 

@@ -95,7 +95,7 @@ func Link(url string) Judgement {
 	if url == "" || url == "#" || url == "#!" || hasAnyPrefix(url, "javascript:", "data:", "blob:", "about:") {
 		return Judgement{Verdict: Empty}
 	}
-	if url[0] == '#' && !strings.Contains(url, "/") {
+	if url[0] == '#' && !strings.ContainsAny(url, "/%") {
 		return Judgement{Verdict: ID(url[1:]).Verdict}
 	}
 	path, query, _ := strings.Cut(url, "?")

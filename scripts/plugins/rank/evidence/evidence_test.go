@@ -12,17 +12,17 @@ func TestVerdicts(t *testing.T) {
 		values string
 	}{
 		{ID, Stable, "search main-nav userMenu btnSave txtUserName oauth2-login i18n 搜索按钮 red-ui-header-button-deploy user[email] " +
-			"operations-pets-listPets firstHeading HTMLEditor mw-searchButton embers myBtn isOpenNow checkout downloadPDF lightbox"},
+			"operations-pets-listPets firstHeading HTMLEditor mw-searchButton embers step2form myBtn isOpenNow checkout downloadPDF lightbox"},
 		{ID, Numbered, "item-3 tab2 cite_note-12 address_line1 post-104233"},
 		{ID, Generated, ":r1: :R2d6: «r5» _r_1a_ radix-:r3:-trigger ember412 mui-7 react-select-3-input ui-id-4 mat-input-0 " +
-			"550e8400-e29b-41d4-a716-446655440000 a8f3k2x9 btn-9fA3kZ field_1700000000000 headlessui-menu-button-1 el-3f9a1c"},
+			"550e8400-e29b-41d4-a716-446655440000 a8f3k2x9 btn-9fA3kZ field_1700000000000 headlessui-menu-button-1 el-3f9a1c field-ysp2iosm QFasYOA= ko/fbiM="},
 		{ID, Private, "user-ann@example.com row-«redacted»"},
 		{Class, Stable, "btn-primary nav-link card__title card--featured jp-Toolbar MuiButton-root opblock-summary-control " +
 			"btn-open tc-btn-invisible-icon text-editor select-box list-item navBar dropdown-toggle story__byline sc-header"},
 		{Class, Generated, "css-1q2w3e css-vurnku sc-bdVaJa kXyZab jss42 jsx-2947163892 svelte-1x7kq2 Card_title__x7K-q " +
 			"_title_1x7kq_12 _3xYzA x1n2onr6 ng-tns-c12-3 makeStyles-root-12 Header-sc-1x7kq2-0 styles-module--link--3fK9a"},
 		{Class, Utility, "flex mt-4 -mx-2 px-2.5 md:flex w-[32px] w-1/2 text-sm text-gray-500 bg-white col-md-6 d-none items-center btn-lg"},
-		{Class, State, "active opened open is-open isOpen tab--selected nav-item-active jp-mod-current Mui-focused ng-dirty menuExpanded"},
+		{Class, State, "active opened open is-open isOpen tab--selected nav-item-active jp-mod-current Mui-focused ng-dirty oddRow current-menu-item menuExpanded"},
 		{Link, Stable, "/cart /orders/17 #pricing #/pets/list /search?q=shoes https://example.com/@ann /img/logo.svg /watch?v=dQw4w9WgXcQ"},
 		{Link, Generated, "/img/logo.3f9a1c2b.svg /news?utm_source=home #:r1:"},
 		{Link, Private, "mailto:ann@example.com /out?token=«redacted» /out?token=%C2%ABredacted%C2%BB /u?to=ann%40example.com"},

@@ -70,7 +70,8 @@ func isShortWord(hump string) bool {
 
 // isState reports whether a class tells what is happening to an element rather than what it is.
 func isState(name string) bool {
-	if hasAnyPrefix(name, "is-", "is_", "has-", "ng-", "Mui-", "ui-state-", "v-enter", "v-leave") || strings.Contains(name, "-mod-") {
+	if hasAnyPrefix(name, "is-", "is_", "has-", "ng-", "Mui-", "ui-state-", "v-enter", "v-leave", "oddRow", "evenRow", "odd-", "even-") ||
+		hasAnyPrefix(name, "active-", "selected-", "current-") || strings.Contains(name, "-mod-") {
 		return true
 	}
 	name = strings.TrimRight(name, "_-")

@@ -75,6 +75,8 @@ func isRandom(word string) bool {
 		return false
 	case numbers > 0 && len(word) >= 6 && isHex(word) && humps > 1:
 		return true
+	case numbers > 0 && humps > 2 && len(word) >= 6 && len(word) <= 10 && rarePairs(word) > 0 && strings.ToLower(word) == word:
+		return true
 	case humps == 1:
 		return len(word) <= 8 && !isDigit(word[0]) && rarePairs(word) >= 3
 	case humps == 2 && numbers == 1:
@@ -120,7 +122,7 @@ func rarePairs(letters string) int {
 	rare := 0
 	for i := 1; i < len(letters); i++ {
 		first := (letters[i-1] | 0x20) - 'a'
-		if first < 26 && letters[i] < 0x80 && strings.IndexByte(followers[first], letters[i]|0x20) < 0 {
+		if first < 26 && (letters[i]|0x20)-'a' < 26 && strings.IndexByte(followers[first], letters[i]|0x20) < 0 {
 			rare++
 		}
 	}
