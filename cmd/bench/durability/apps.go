@@ -25,7 +25,10 @@ func swaggerUI(from, to string) app {
 				e.closest(".model-container")?.id, e.closest(".auth-container")?.querySelector("code")?.textContent].join();
 			return [where + label, where + e.localName + e.classList[0]];
 		}`,
-		labels: [][2]string{{".model-container span.pointer:has(.model)", ".model-container span.pointer:has(.model)"}},
+		labels: [][2]string{
+			{".model-container span.pointer:has(.model)", ".model-container span.pointer:has(.model)"},
+			{".opblock-summary-control", ".opblock-summary-control"}, // its aria-label went to a new button
+		},
 	}
 }
 

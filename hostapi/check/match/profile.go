@@ -28,6 +28,7 @@ const (
 	fieldName
 	target
 	label // the accessible name, or else the text
+	wording
 	tag
 	role
 	inputType
@@ -116,8 +117,24 @@ func asSet(hashes []uint64) []uint64 {
 
 // Label returns what an element says: its accessible name, or else its own text.
 func Label(tree *record.Tree, i int32) string {
-	node := &tree.Nodes[i]
-	return tree.Get(cmp.Or(node.Name, node.Text, node.OwnText))
+	return tree.Get(cmp.Or(tree.Nodes[i].Name, textOf(tree, i)))
+}
+
+// textOf returns an element's own text. That of a control may sit in a wrapper inside it.
+func textOf(tree *record.Tree, i int32) record.Str {
+	const maxLooks = 8
+	end := i + 1
+	if tree.Nodes[i].Is(record.Interactive) {
+		end = tree.Nodes[i].End
+	}
+	for looks := 0; i < end && looks < maxLooks; i++ {
+		if node := &tree.Nodes[i]; node.Kind == record.Element {
+			if looks++; node.Text != 0 || node.OwnText != 0 {
+				return cmp.Or(node.Text, node.OwnText)
+			}
+		}
+	}
+	return 0
 }
 
 func (h *hasher) profile(tree *record.Tree, i int32) profile {
@@ -125,6 +142,9 @@ func (h *hasher) profile(tree *record.Tree, i int32) profile {
 	text := Label(tree, i)
 	p.values[label], p.words = h.text(text), asSet(h.appendWords(nil, text))
 	p.values[tag], p.values[role] = h.text(strings.ToLower(tree.Tag(i))), h.text(tree.Get(tree.Nodes[i].Role))
+	if p.values[wording] = h.text(tree.Get(textOf(tree, i))); p.values[role] == 0 && tree.Nodes[i].Is(record.Interactive) {
+		p.values[role] = h.text("control")
+	}
 	for _, name := range tree.Classes(i) {
 		if hash := h.class(tree.Get(name)); hash != 0 {
 			p.classes = append(p.classes, hash)
@@ -193,7 +213,7 @@ func (h *hasher) addID(p *profile, as property, value string) {
 func (p *profile) addKeys(visible bool) {
 	const maxSetKeys = 6
 	p.keys = make([]uint64, 0, 8+min(len(p.classes), maxSetKeys)+min(len(p.attrs), maxSetKeys))
-	for _, single := range [...]property{testHook, stableID, fieldName, target, label, tag} {
+	for _, single := range [...]property{testHook, stableID, fieldName, target, label, wording, tag} {
 		if p.values[single] != 0 {
 			p.keys = append(p.keys, mix(uint64(single), p.values[single]))
 		}

@@ -4,7 +4,7 @@ import "github.com/sitehand/sitehand/scripts/plugins/record"
 
 // weights follow how often each property survives a release, and how much it says when it does.
 var weights = [propertyCount]float64{
-	testHook: 4, stableID: 2.5, numberedID: 0.6, fieldName: 2.5, target: 2.5, label: 3.5,
+	testHook: 4, stableID: 2.5, numberedID: 0.6, fieldName: 2.5, target: 2.5, label: 2.5, wording: 1,
 	tag: 1, role: 1, inputType: 0.7, classes: 1.5, attributes: 1.2,
 }
 
@@ -44,7 +44,7 @@ func (p *profile) agreement(q *profile, of property) float64 {
 	switch {
 	case p.values[of] == q.values[of]:
 		return 1
-	case of == label:
+	case of == label || of == wording && p.values[label] != q.values[label]:
 		return 0.9 * dice(p.words, q.words)
 	case of == classes:
 		return dice(p.classes, q.classes)
@@ -106,7 +106,7 @@ func dice(a, b []uint64) float64 { return 2 * float64(shared(a, b)) / float64(ma
 // renamed reports whether both have labels, and those have no word in common.
 func (p *profile) renamed(q *profile) bool {
 	a, b := p.values[label], q.values[label]
-	return a != 0 && b != 0 && a != b && shared(p.words, q.words) == 0
+	return a != 0 && b != 0 && a != b && shared(p.words, q.words) == 0 && (p.values[wording] == 0 || p.values[wording] != q.values[wording])
 }
 
 // vouched reports whether both have the same hook, id, field name or target, which outweighs a new label.

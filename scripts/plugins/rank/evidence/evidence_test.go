@@ -15,7 +15,7 @@ func TestVerdicts(t *testing.T) {
 			"operations-pets-listPets firstHeading HTMLEditor mw-searchButton embers step2form myBtn isOpenNow checkout downloadPDF lightbox"},
 		{ID, Numbered, "item-3 tab2 cite_note-12 address_line1 post-104233"},
 		{ID, Generated, ":r1: :R2d6: «r5» _r_1a_ radix-:r3:-trigger ember412 mui-7 react-select-3-input ui-id-4 mat-input-0 " +
-			"550e8400-e29b-41d4-a716-446655440000 a8f3k2x9 btn-9fA3kZ field_1700000000000 headlessui-menu-button-1 el-3f9a1c field-ysp2iosm QFasYOA= ko/fbiM="},
+			"550e8400-e29b-41d4-a716-446655440000 a8f3k2x9 btn-9fA3kZ field_1700000000000 headlessui-menu-button-1 el-3f9a1c field-9mdrrirt QFasYOA= ko/fbiM="},
 		{ID, Private, "user-ann@example.com row-«redacted»"},
 		{Class, Stable, "btn-primary nav-link card__title card--featured jp-Toolbar MuiButton-root opblock-summary-control " +
 			"btn-open tc-btn-invisible-icon text-editor select-box list-item navBar dropdown-toggle story__byline sc-header"},

@@ -21,8 +21,10 @@ func hasDigit(word string) bool {
 
 // nextWord finds the first run of letters and digits at or after from. It is empty at the end of the text.
 func nextWord(text string, from int) (start, end int) {
-	for start = from; start < len(text) && !isWordByte(text[start]); {
-		start++
+	for start = from; start < len(text) && !isWordByte(text[start]); start++ {
+		if text[start] == '%' {
+			start = min(start+2, len(text)-1) // an escaped separator
+		}
 	}
 	for end = start; end < len(text) && isWordByte(text[end]); {
 		end++
@@ -75,14 +77,23 @@ func isRandom(word string) bool {
 		return false
 	case numbers > 0 && len(word) >= 6 && isHex(word) && humps > 1:
 		return true
-	case numbers > 0 && humps > 2 && len(word) >= 6 && len(word) <= 10 && rarePairs(word) > 0 && strings.ToLower(word) == word:
+	case numbers > 0 && (humps > 2 || isDigit(word[0])) && len(word) >= 6 && len(word) <= 10 && rarePairs(word) > 0 && strings.ToLower(word) == word:
 		return true
 	case humps == 1:
-		return len(word) <= 8 && !isDigit(word[0]) && rarePairs(word) >= 3
+		return len(word) <= 8 && !isDigit(word[0]) && rarePairs(word) >= 2+min(1, vowels(word))
 	case humps == 2 && numbers == 1:
 		return odd == 1 && (isDigit(word[0]) || len(strings.TrimRight(word, "0123456789")) > 3)
 	}
 	return odd >= 2 && readable*3 < len(word)*2 || odd == 1 && readable*2 < len(word)
+}
+
+func vowels(word string) (count int) {
+	for i := range len(word) {
+		if strings.IndexByte("aeiou", word[i]|0x20) >= 0 {
+			count++
+		}
+	}
+	return count
 }
 
 func isHex(word string) bool {
