@@ -99,12 +99,12 @@ func TestCheckAfterARedeploy(t *testing.T) {
 
 	s.deploy(shop(2))
 	checkFromShell(t, c, 1, dir).expect(t, map[string]string{
-		`a[href="/help"]`:       "ok",
-		`[class*="Cart_pay__"]`: "ok",
-		`a[href="/blog"]`:       "missing",
-		`#primary`:              `moved button[name="save"]`, // it still matches, but another button
-		`li.order:has(a[href="/orders/1"]) button`:           `moved li.purchase:has(a[href="/orders/1"]) button`,
-		`li.order:has(a[href="/orders/2"]) button`:           "missing", // not the Cancel of the new order
+		`a[href="/help"]`:                                    "ok",
+		`[class*="Cart_pay__"]`:                              "ok",
+		`a[href="/blog"]`:                                    "missing",
+		`#primary`:                                           `moved button[name="save"]`, // it still matches, but another button
+		`li:has(a[href="/orders/1"]) button`:                 "ok",
+		`li:has(a[href="/orders/2"]) button`:                 "missing", // not the Cancel of the new order
 		`#stars > button:nth-of-type(1):nth-last-of-type(2)`: "ambiguous",
 		`#box >>> input[name="q"]`:                           `moved #box >>> input[name="search"]`,
 		`iframe[src="/frame"] >>> #chat`:                     `moved iframe[src="/frame"] >>> #talk`,

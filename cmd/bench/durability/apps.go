@@ -119,8 +119,10 @@ var redoc = app{
 	identify: `(e, label) => {
 		const section = e.closest("[data-section-id]"), where = section?.dataset.sectionId ?? e.closest("[data-item-id]")?.dataset.itemId;
 		const same = [...(section ?? e.parentElement).querySelectorAll(e.localName)].filter((other) => other.textContent === e.textContent);
-		return [[!section, where, e.localName, e.textContent, same.indexOf(e), same.length].join(), [!section, where, e.localName, label].join()];
+		return [[!section, where, e.localName, e.textContent, same.indexOf(e), same.length].join(), [!section, where, e.localName, label].join(),
+			[!section, where, e.localName, e.role].join()];
 	}`,
+	labels: [][2]string{{"li li > label", "li li:has(> label)"}}, // the role of a menu item went from the label to its li
 }
 
 var jupyterLab = app{
@@ -143,4 +145,12 @@ var jupyterLab = app{
 	},
 	identify: `(e, label) => [e.dataset.command && e.role + e.dataset.command, e.role && e.role + e.textContent,
 		e.dataset.category && e.dataset.category + label, e.dataset.id]`,
+	labels: [][2]string{
+		{".skip-link", ".skip-link"},
+		{".jp-switch", ".jp-switch"},
+		{".jp-toast-button[title*=privacy], .jp-toast-button[title*=http]", ".jp-toast-button[title*=privacy], .jp-toast-button[title*=http]"},
+		// These went into a submenu, which is not open.
+		{"[data-command='application:toggle-mode'], [data-command='application:toggle-presentation-mode'], [data-command='statusbar:toggle']", ""},
+		{"[data-command='application:toggle-left-area'], [data-command='application:toggle-right-area']", ""},
+	},
 }

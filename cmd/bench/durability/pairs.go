@@ -51,7 +51,7 @@ func (l *lab) realPairs(ctx context.Context, each func(*trial) error) error {
 		counted := map[string]bool{}
 		err = l.play(ctx, a, 1, func(t tab, scene int, live sight) error {
 			result := &trial{name: name, real: true, heldOut: a.heldOut, old: olds[scene].version, live: live.version}
-			result.subjects = l.label(olds[scene], live, counted)
+			result.subjects, result.unlabelled = l.label(olds[scene], live, counted)
 			if err := t.try(ctx, result.subjects); err != nil {
 				return err
 			}
@@ -99,35 +99,26 @@ func (l *lab) play(ctx context.Context, a app, which int, use func(t tab, scene 
 	})
 }
 
-// label returns the controls whose fate is known, leaving out those that an earlier scene has counted.
-func (l *lab) label(old, live sight, counted map[string]bool) (known []subject) {
-	var taken []int
+// label returns the controls whose fate is known, and counts the others. It leaves out those of earlier scenes.
+func (l *lab) label(old, live sight, counted map[string]bool) (known []subject, unlabelled int) {
+	seen := map[string]int{}
 	for n, s := range old.subjects {
+		keys := strings.Join(old.keys[n], "\n")
+		seen[keys]++
+		identity := fmt.Sprint(keys, seen[keys])
+		if counted[identity] {
+			continue
+		}
 		var decided bool
-		s.truth, decided = truthOf(old, live, n)
-		if decided {
-			taken = append(taken, s.truth)
-		}
-		identity := strings.Join(old.keys[n], "\n") + s.finder.selector[strings.LastIndex(s.finder.selector, " ")+1:]
-		switch {
-		case counted[identity] && !slices.ContainsFunc(known, func(k subject) bool { return slices.Equal(old.keysAt(k.place), old.keys[n]) }):
-		case decided:
-			known = append(known, s)
-		case l.verbose:
-			log.Printf("no label, old: %s", old.name(s.place))
-		}
 		counted[identity] = true
-	}
-	for n, place := range live.places {
-		if identity := "new " + strings.Join(live.keys[n], "\n") + live.name(place); l.verbose && !slices.Contains(taken, place) && !counted[identity] {
-			counted[identity] = true
-			log.Printf("no label, new: %s", live.name(place))
+		if s.truth, decided = truthOf(old, live, n); decided {
+			known = append(known, s)
+		} else if unlabelled++; l.verbose {
+			log.Printf("no label for %s", old.name(s.place))
 		}
 	}
-	return known
+	return known, unlabelled
 }
-
-func (s sight) keysAt(place int) []string { return s.keys[slices.Index(s.places, place)] }
 
 // truthOf follows the app's labels, then the first key that one control alone has in each version,
 // and then the first that equally many have, in their order.

@@ -24,6 +24,7 @@ type trial struct {
 	real, heldOut bool
 	old, live     *version
 	subjects      []subject
+	unlabelled    int // controls that are left out, as their fate is not known
 }
 
 type subject struct {
@@ -89,13 +90,13 @@ func (f *fate) add(a attempt, truth int) (missed bool) {
 }
 
 type tally struct {
-	controls, kept int
-	ours, finder   fate
-	right, wrong   int // verdicts of the check; the rest are needless "ambiguous" or "missing"
+	controls, kept, unlabelled int
+	ours, finder               fate
+	right, wrong               int // verdicts of the check; the rest are needless "ambiguous" or "missing"
 }
 
 func (t *trial) judge(ctx context.Context, verbose bool) (tally, error) {
-	var sum tally
+	sum := tally{unlabelled: t.unlabelled}
 	verdicts, err := t.check(ctx)
 	if err != nil {
 		return sum, err

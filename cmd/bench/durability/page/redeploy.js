@@ -19,7 +19,9 @@ const odds = {
   relinked: 0.02,
 };
 
-const words = "amber basket canyon delta ember forest garden harbour island jungle kernel lantern meadow north".split(" ");
+const words = "amber basket canyon delta ember forest garden harbour island jungle kernel lantern meadow north".split(
+  " ",
+);
 
 /** @type {Map<Element, string[]>} */
 const authoredClasses = new Map();
@@ -153,7 +155,8 @@ export function redeploy(seed, places) {
       if (happens("swapped")) element.nextElementSibling?.after(element);
       if (happens("removed")) element.remove();
     } else if (element.matches("div, section, nav, ul, form, table, a, button, input")) {
-      if (happens("banner")) element.before(Object.assign(document.createElement("div"), { textContent: "Now with more" }));
+      if (happens("banner"))
+        element.before(Object.assign(document.createElement("div"), { textContent: "Now with more" }));
       if (happens("wrapped")) {
         const wrapper = document.createElement(element.matches("a, button, input") ? "span" : "div");
         element.before(wrapper);
@@ -163,7 +166,8 @@ export function redeploy(seed, places) {
       }
     }
     if (element.matches("a, button, input, summary") && happens("reworded")) reword(element, random);
-    if (element.matches("a[href]") && happens("relinked")) element.setAttribute("href", `/go/${random.hash(6, "0123456789")}`);
+    if (element.matches("a[href]") && happens("relinked"))
+      element.setAttribute("href", `/go/${random.hash(6, "0123456789")}`);
     if (element.id && happens("renamedId")) element.id = `${random.pick(words)}-${element.id}`;
   }
   compile(seed, 2);

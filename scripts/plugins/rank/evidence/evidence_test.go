@@ -19,7 +19,7 @@ func TestVerdicts(t *testing.T) {
 		{ID, Private, "user-ann@example.com row-«redacted»"},
 		{Class, Stable, "btn-primary nav-link card__title card--featured jp-Toolbar MuiButton-root opblock-summary-control " +
 			"btn-open tc-btn-invisible-icon text-editor select-box list-item navBar dropdown-toggle story__byline sc-header"},
-		{Class, Generated, "css-1q2w3e css-vurnku sc-bdVaJa kXyZab jss42 jsx-2947163892 svelte-1x7kq2 Card_title__x7K-q " +
+		{Class, Generated, "css-1q2w3e css-vurnku sc-bdVaJa kXyZab sc-EgOXT dMonpe jss42 jsx-2947163892 svelte-1x7kq2 Card_title__x7K-q " +
 			"_title_1x7kq_12 _3xYzA x1n2onr6 ng-tns-c12-3 makeStyles-root-12 Header-sc-1x7kq2-0 styles-module--link--3fK9a"},
 		{Class, Utility, "flex mt-4 -mx-2 px-2.5 md:flex w-[32px] w-1/2 text-sm text-gray-500 bg-white col-md-6 d-none items-center btn-lg"},
 		{Class, State, "active opened open is-open isOpen tab--selected nav-item-active jp-mod-current Mui-focused ng-dirty oddRow current-menu-item menuExpanded"},

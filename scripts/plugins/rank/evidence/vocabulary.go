@@ -23,16 +23,21 @@ func isFrameworkID(id string) bool {
 func isStyleEngineClass(name string) bool {
 	prefix, rest, found := strings.Cut(name, "-")
 	if !found {
-		return strings.HasPrefix(name, "jss") && hasDigit(name)
+		return strings.HasPrefix(name, "jss") && hasDigit(name) || isShortHash(name)
 	}
 	switch prefix {
 	case "css", "sc", "svelte", "astro", "emotion", "tss", "mantine":
 		hash, _, _ := strings.Cut(rest, "-")
-		return hasDigit(hash) || len(hash) >= 5 && len(hash) <= 8 && (rarePairs(hash) > 0 || isRandom(hash) || prefix == "css")
+		return hasDigit(hash) || len(hash) >= 5 && len(hash) <= 8 && (rarePairs(hash) > 0 || strings.ToLower(hash) != hash || prefix == "css")
 	case "jsx", "jss", "makeStyles", "ng":
 		return hasDigit(rest)
 	}
 	return strings.Contains(name, "-sc-") || strings.HasPrefix(name, "Mui") && isDigit(name[len(name)-1]) && strings.Count(name, "-") > 1
+}
+
+// isShortHash recognises the few letters of mixed case that styled-components makes for each set of styles.
+func isShortHash(name string) bool {
+	return len(name) >= 5 && len(name) <= 7 && !strings.ContainsAny(name, "_0123456789") && !readsAsName(name)
 }
 
 // isToolName reports whether a word names the tool that made a value, and so says nothing of the element.

@@ -30,7 +30,7 @@ const (
 	costAnchor    = 15 // added for each step
 	costChild     = 90 // a wrapper breaks it
 	costHas       = 110
-	costNeighbour = 260
+	costNeighbour = 220
 	costPosition  = 800
 
 	// fragileCost is the cost from which a single clue makes a selector fragile.

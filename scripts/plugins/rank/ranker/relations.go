@@ -12,8 +12,8 @@ func (r *ranker) tryContent(e int32) {
 	if el.children == 0 || r.options.limit <= costHas+costLink+costTag/2 || el.tag.clue == 0 {
 		return
 	}
-	own := r.shape(e)
-	base := costHas + r.lead(own).cost/2
+	own, ownCost := r.outline(e)
+	base := costHas + ownCost
 	nested, outer := true, int32(none)
 	for d := e + 1; d < min(el.end, e+1+lookAround); d++ {
 		for _, m := range r.usableMarks(d) {
@@ -37,6 +37,16 @@ func (r *ranker) tryContent(e int32) {
 			}
 		}
 	}
+}
+
+// outline returns what is said of an element that something else singles out, and the cost of saying it.
+// A telling tag is enough, and cannot be renamed as a class can.
+func (r *ranker) outline(e int32) (compound, int32) {
+	tag := r.elements[e].tag.clue
+	if own := r.shape(e); own.first != 0 && (r.clues[tag].cost >= costPlainTag || r.clues[own.first].cost <= costName) {
+		return own, r.clues[own.first].cost
+	}
+	return compound{tag: tag}, r.clues[tag].cost / 2
 }
 
 func (r *ranker) landmarkOf(e int32, m mark) compound {
@@ -73,9 +83,10 @@ func (r *ranker) tryNeighbours(e int32) {
 	if el.tag.clue == 0 || r.options.limit <= costNeighbour && !r.options.all {
 		return
 	}
+	own, ownCost := r.outline(e)
 	if previous := el.previous; previous != none && r.elements[previous].tag.clue != el.tag.clue {
 		if known := &r.choices[previous]; !known.fragile && known.kind != byNeighbour && known.kind != byTag {
-			r.offer(&plan{cost: known.cost + costNeighbour, anchor: previous, join: after, own: r.shape(e), kind: byNeighbour})
+			r.offer(&plan{cost: known.cost + costNeighbour + ownCost, anchor: previous, join: after, own: own, kind: byNeighbour})
 		}
 	}
 	next := r.next(e)
@@ -84,11 +95,11 @@ func (r *ranker) tryNeighbours(e int32) {
 	}
 	for _, m := range r.usableMarks(next) {
 		cl := &r.clues[m.clue]
-		cost := cl.cost + costNeighbour + costHas/2
+		cost := cl.cost + costNeighbour + costHas/2 + ownCost
 		if cl.cost > maxLandmarkCost || !r.options.wants(byNeighbour, cost) {
 			return
 		}
-		p := plan{cost: cost, own: r.shape(e), landmark: r.landmarkOf(next, m), followedBy: true, kind: byNeighbour}
+		p := plan{cost: cost, own: own, landmark: r.landmarkOf(next, m), followedBy: true, kind: byNeighbour}
 		r.offerInside(e, p, r.gapAround(m, p.landmark, next, next+1), cl.exposure)
 	}
 }
