@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sitehand/sitehand/hostapi/capture"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/hostapi/traffic"
@@ -57,6 +58,9 @@ func init() {
 		})
 	}
 	control("network.start", func(ctx context.Context, call *Call, r *traffic.Recorder) error {
+		if runner := Service[capture.Runner](call.Session.Host); runner != nil {
+			runner.Warm() // A capture usually follows.
+		}
 		return r.Start(ctx, call.Session.Redactor())
 	})
 	control("network.stop", func(ctx context.Context, _ *Call, r *traffic.Recorder) error {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -213,24 +214,19 @@ func accessor(key gjson.Result) string {
 	return "[" + quote(key.Str) + "]"
 }
 
-// The name and the punctuation that lead up to a value: csrfToken: '
-var leadPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[\w-]{1,40}["'\]]{0,2} ?[:=,(]? {0,2}["'` + "`" + `]?$`)
-})
+// The name and the punctuation that lead up to a value, as in authToken: '
+var leadPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w-]{1,40})([[:punct:] ]{1,8})$`) })
 
-// patternFor returns a regular expression whose first match in text captures value.
+// patternFor returns a regular expression whose first match in text captures value. It only counts
+// the punctuation, so that the pattern does not itself look like a secret being assigned.
 func patternFor(text, value string) string {
-	at := strings.Index(text, value)
-	if at <= 0 {
+	at := max(0, strings.Index(text, value))
+	lead := leadPattern().FindStringSubmatch(text[max(0, at-50):at])
+	if lead == nil {
 		return ""
 	}
-	lead := leadPattern().FindString(text[max(0, at-50):at])
-	pattern := regexp.QuoteMeta(lead) + `([^"'\x60\s;&]+)`
-	compiled, err := regexp.Compile(pattern)
-	if lead == "" || err != nil {
-		return ""
-	}
-	if match := compiled.FindStringSubmatch(text); match == nil || match[1] != value {
+	pattern := lead[1] + `\W{` + strconv.Itoa(len(lead[2])) + `}([\w.~+/=%:|-]+)`
+	if match := regexp.MustCompile(pattern).FindStringSubmatch(text); match == nil || match[1] != value {
 		return ""
 	}
 	return pattern

@@ -33,6 +33,7 @@ func (r *Redactor) Header(name, value string) string {
 func (r *Redactor) LearnCookie(name, value string) {
 	if value = strings.Trim(value, `"`); credentialCookie(name, value) {
 		r.Learn(value)
+		r.Text(value) // It may be a document with secrets of its own to learn.
 	}
 }
 

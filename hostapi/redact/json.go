@@ -57,7 +57,7 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 			quote, i = extent{i, i + 1}, min(end+1, len(s.text))
 			if s.at(s.skip(i, isSpace)) == ':' {
 				key = unescape(s.slice(content), '\\', nil)
-			} else if s.member(top, key, content) {
+			} else if s.member(top, key, content) && s.at(content.start) != '{' { // A document has more to learn from.
 				continue
 			}
 			if !embedded {

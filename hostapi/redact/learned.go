@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // A generation is full at either bound. Two are kept, so a value is forgotten only after that many
@@ -142,6 +144,15 @@ func spellings(value string) []string {
 	if decoded, err := url.PathUnescape(value); err == nil && learnable(decoded) {
 		forms = append(forms, decoded)
 	}
+	forms = appendBase64(forms, value)
+	if latin1, err := charmap.ISO8859_1.NewEncoder().String(value); err == nil && latin1 != value && len(latin1) >= shortestSecret {
+		forms = appendBase64(forms, latin1) // as btoa reads it
+	}
+	slices.Sort(forms)
+	return slices.Compact(forms)
+}
+
+func appendBase64(forms []string, value string) []string {
 	for _, encoding := range [...]*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
 		whole := encoding.EncodeToString([]byte(value))
 		forms = append(forms, whole, strings.TrimRight(whole, "="))
@@ -151,6 +162,5 @@ func spellings(value string) []string {
 			forms = append(forms, encoded[(lead*8+5)/6:(lead+len(value))*8/6])
 		}
 	}
-	slices.Sort(forms)
-	return slices.Compact(forms)
+	return forms
 }

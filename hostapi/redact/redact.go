@@ -83,6 +83,7 @@ func (r *Redactor) Named(name, value string) string { return r.placed(classify(n
 func (r *Redactor) placed(place secrecy, value string) string {
 	if start, secret := secretPart(place, value); secret {
 		r.Learn(value[start:])
+		r.Text(value) // It may be a document with secrets of its own to learn.
 		return value[:start] + Marker
 	}
 	return r.Text(value)

@@ -2,19 +2,43 @@ package traffic
 
 import (
 	"context"
+	"strings"
+	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
+	"github.com/sitehand/sitehand/hostapi/apimodel"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/redact"
 )
 
-// LearnCookies teaches the redactor the cookies of the page's frames. It takes one round trip that
-// the browser answers without the page, and needs no Watcher.
+// storagePatience keeps a busy or navigating page from holding up a reply.
+const storagePatience = 250 * time.Millisecond
+
+// LearnCookies teaches the redactor the cookies of the page's frames, and the tokens in its web
+// storage. It takes one round trip, and needs no Watcher.
 func LearnCookies(ctx context.Context, p *page.Page, redactor *redact.Redactor) error {
+	var storage sync.WaitGroup
+	defer storage.Wait()
+	storage.Go(func() {
+		ctx, cancel := context.WithTimeout(ctx, storagePatience)
+		defer cancel()
+		var entries []apimodel.Place
+		_ = p.Main().Call(ctx, "storageWithSecrets", &entries) // The cookies are worth having without it.
+		learnStorage(redactor, entries)
+	})
 	_, err := learnCookies(ctx, p, redactor, nil)
 	return err
+}
+
+func learnStorage(redactor *redact.Redactor, places []apimodel.Place) {
+	for _, place := range places {
+		if strings.HasSuffix(place.Kind, "Storage") {
+			redactor.Named(place.Name, strings.Trim(place.Value, `"`))
+		}
+	}
 }
 
 func learnCookies(ctx context.Context, p *page.Page, redactor *redact.Redactor, urls []string) ([]*network.Cookie, error) {

@@ -33,11 +33,7 @@ func readPlaces(ctx context.Context, p *page.Page, redactor *redact.Redactor, en
 	}
 	var places, inCookies []apimodel.Place
 	err = p.Main().Call(ctx, "credentialPlaces", &places, len(entries) > 0)
-	for _, place := range places {
-		if strings.HasSuffix(place.Kind, "Storage") {
-			redactor.Named(place.Name, place.Value)
-		}
-	}
+	learnStorage(redactor, places)
 	for _, cookie := range cookies {
 		place := apimodel.Place{Kind: "cookie", Name: cookie.Name, Value: cookie.Value}
 		if cookie.HTTPOnly {

@@ -111,7 +111,7 @@ func (p planter) serve(t *testing.T) string {
 }
 
 func TestPlantedSecretsReachNoOutputAndOrdinaryValuesSurvive(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2", "rapid.shrinktime": "0s"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2", "rapid.shrinktime": "0s", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value)
 		}
@@ -132,8 +132,9 @@ func TestPlantedSecretsReachNoOutputAndOrdinaryValuesSurvive(t *testing.T) {
 		id := call("browser_open", args{"url": p.serve(t) + p.fill("/?session_id=$address&order=~address")}).String("pageId")
 		call("site_inject", args{"js": `return document.cookie.split("=")[1]`})
 		call("site_network", args{"action": "start"})
-		call("browser_fill", args{"pageId": id, "selector": "#pw", "value": p.fill(`$typed "&/é`)})
+		call("browser_fill", args{"pageId": id, "ref": "#pw", "text": p.fill(`$typed "&/é`)})
 		call("site_inject", args{"js": p.fill(plantedTraffic), "world": "page", "timeoutMs": 60_000})
+		call("site_inject", args{"js": `return JSON.parse(localStorage.auth).access_token`})
 		call("site_inject", args{"js": `throw new Error("bad " + pw.value)`})
 		call("site_capture", args{"settleMs": 0})
 		call("browser_snapshot", args{"pageId": id, "urls": true})

@@ -2,6 +2,7 @@
 
 import { dom } from "../aria/dom.js";
 import { uniqueSelectorOf } from "../selectors/unique.js";
+import { storagePlaces } from "./storage.js";
 
 /** @typedef {{kind: string, name: string, value: string, selector?: string}} CredentialPlace */
 
@@ -20,17 +21,6 @@ export function credentialPlaces(withMarkup) {
     budget -= value.length;
     return true;
   });
-}
-
-/** @returns {Generator<CredentialPlace>} */
-function* storagePlaces() {
-  for (const kind of /** @type {const} */ (["localStorage", "sessionStorage"])) {
-    try {
-      for (const [name, value] of Object.entries(window[kind])) yield { kind, name, value };
-    } catch {
-      // A sandboxed or blank document has no storage.
-    }
-  }
 }
 
 /** @returns {Generator<CredentialPlace>} */
