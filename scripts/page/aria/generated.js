@@ -12,7 +12,9 @@ const contentToken = /"((?:[^"\\]|\\.)*)"|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^")])*\)
 /** Whether all of a document's rules could be read, and none gives any element content. */
 const generatesNothing = cachedPerWalk((/** @type {Document | ShadowRoot} */ root) => {
   if (!(root instanceof Document)) return false;
-  const sheets = ["styleSheets", "adoptedStyleSheets"].flatMap((list) => [...Reflect.get(Document.prototype, list, root)]);
+  const sheets = ["styleSheets", "adoptedStyleSheets"].flatMap((list) => [
+    ...Reflect.get(Document.prototype, list, root),
+  ]);
   try {
     if (sheets.reduce((count, sheet) => count + sheet.cssRules.length, 0) > maxScannedRules) return false;
     return sheets.every((sheet) => [...sheet.cssRules].every((rule) => !/@import|[^-]content:/.test(rule.cssText)));

@@ -76,7 +76,8 @@ export function levelOf(element, role) {
  */
 export function isDisabled(element, role = roleOf(element)) {
   if (dom.matches(element, ":disabled")) return true;
-  const nearest = disableableRoles.has(role) && closestAcrossRoots(element, "[aria-disabled=true i],[aria-disabled=false i]");
+  const nearest =
+    disableableRoles.has(role) && closestAcrossRoots(element, "[aria-disabled=true i],[aria-disabled=false i]");
   return Boolean(nearest && dom.attr(nearest, "aria-disabled")?.toLowerCase() === "true");
 }
 
