@@ -144,9 +144,9 @@ func (s *Scope) arguments(frame *page.Frame, world page.Context, script Script, 
 	}
 	arguments := []*runtime.CallArgument{{Value: request}}
 	for _, handle := range handles {
-		switch object := handle.object; {
-		case object.ObjectID == "" || handle.world.UniqueID == world.UniqueID:
-			arguments = append(arguments, &runtime.CallArgument{ObjectID: object.ObjectID, Value: object.Value, UnserializableValue: object.UnserializableValue})
+		switch {
+		case handle.object.ObjectID == "" || handle.world.UniqueID == world.UniqueID:
+			arguments = append(arguments, handle.argument())
 		case handle.Frame == frame:
 			return nil, ErrContextDestroyed
 		default:

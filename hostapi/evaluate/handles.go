@@ -76,6 +76,11 @@ func (h *Handle) String() string {
 	return cmp.Or(h.object.Description, string(h.object.Value), string(h.object.Type))
 }
 
+// argument gives a primitive as source text, since an argument's JSON value is left out when it is null or empty.
+func (h *Handle) argument() *runtime.CallArgument {
+	return &runtime.CallArgument{ObjectID: h.object.ObjectID, UnserializableValue: cmp.Or(h.object.UnserializableValue, runtime.UnserializableValue(h.object.Value))}
+}
+
 // Truthy reports whether JavaScript's `if` would take the value.
 func (h *Handle) Truthy() bool {
 	value := cmp.Or(string(h.object.Value), string(h.object.UnserializableValue))

@@ -34,16 +34,24 @@ func (s *Script) writeFile(path string, content io.Reader) error {
 	return nil
 }
 
-func (s *Script) readFile(path string) ([]byte, error) {
-	resolved, err := s.Workspace.Resolve(path)
-	if err != nil {
-		return nil, err
+// findFile returns the real path of a file in the workspace.
+func (s *Script) findFile(path string) (resolved string, size int64, err error) {
+	if resolved, err = s.Workspace.Resolve(path); err != nil {
+		return "", 0, err
 	}
 	info, err := os.Stat(resolved)
+	if err != nil || !info.Mode().IsRegular() {
+		return "", 0, fault.New(fault.InvalidArgument, "%s is not a file. Give the path of one inside the workspace.", resolved)
+	}
+	return resolved, info.Size(), nil
+}
+
+func (s *Script) readFile(path string) ([]byte, error) {
+	resolved, size, err := s.findFile(path)
 	switch {
-	case err != nil || !info.Mode().IsRegular():
-		return nil, fault.New(fault.InvalidArgument, "%s is not a file. Give a path inside the workspace.", resolved)
-	case info.Size() > maxFileBytes:
+	case err != nil:
+		return nil, err
+	case size > maxFileBytes:
 		return nil, fault.New(fault.Limit, "%s is over %d MiB. Use a smaller file.", resolved, maxFileBytes>>20)
 	}
 	data, err := os.ReadFile(resolved)

@@ -10,6 +10,7 @@ import (
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 
+	"github.com/sitehand/sitehand/hostapi/act"
 	"github.com/sitehand/sitehand/hostapi/evaluate"
 	"github.com/sitehand/sitehand/hostapi/locate"
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -80,11 +81,7 @@ func (t *Tab) Read(ctx context.Context, args ReadArgs) (Result, error) {
 			}
 			return element.Call(ctx, "readElement", &read, args.Property, args.Attribute)
 		}
-		frame, err := t.frame(args.Target)
-		if err != nil {
-			return err
-		}
-		node, err := t.node(ctx, args.Handle)
+		frame, node, err := t.node(ctx, args.Handle)
 		if err != nil {
 			return err
 		}
@@ -103,11 +100,7 @@ func (t *Tab) ReadAll(ctx context.Context, args ReadArgs) (values []string, err 
 		if err != nil || len(elements) == 0 {
 			return err
 		}
-		refs := make([]int, len(elements))
-		for i, element := range elements {
-			refs[i] = element.Ref
-		}
-		return elements[0].Frame.Call(ctx, "readElements", &values, refs, args.Property)
+		return elements[0].Frame.Call(ctx, "readElements", &values, refsOf(elements), args.Property)
 	})
 	return values, err
 }
@@ -120,7 +113,7 @@ type StateArgs struct {
 	AsHandle bool `json:"asHandle"`
 }
 
-// inState makes one attempt. It fails with ELEMENT_NOT_FOUND or NOT_ACTIONABLE while the state is another.
+// inState makes one attempt. It fails with ELEMENT_NOT_FOUND or act.NotYet while the state is another.
 // The element is zero where the state holds because there is none.
 func (t *Tab) inState(ctx context.Context, args StateArgs) (page.Element, error) {
 	element, err := t.find(ctx, args.Target)
@@ -130,7 +123,7 @@ func (t *Tab) inState(ctx context.Context, args StateArgs) (page.Element, error)
 	if err != nil || args.State == "attached" {
 		return element, err
 	}
-	return element, element.Call(ctx, "requireState", nil, args.State)
+	return element, callWhenReady(ctx, element, "missingState", args.State)
 }
 
 // IsInState says whether the element is visible, or hidden, without waiting for that.
@@ -138,7 +131,7 @@ func (t *Tab) IsInState(ctx context.Context, args StateArgs) (result Result, err
 	args.Timeout = 0
 	err = t.retry(ctx, args.Target, func(ctx context.Context) error {
 		_, err := t.inState(ctx, args)
-		if err == nil || fault.Is(err, fault.NotActionable) || errors.Is(err, errNoMatch) || errors.Is(err, errDetached) {
+		if _, other := errors.AsType[act.NotYet](err); err == nil || other || errors.Is(err, errNoMatch) || errors.Is(err, errDetached) {
 			result.Value = err == nil
 			return nil
 		}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 
+	"github.com/sitehand/sitehand/hostapi/act"
 	"github.com/sitehand/sitehand/hostapi/locate"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/fault"
@@ -61,30 +63,26 @@ func (t Target) bound(ctx context.Context, work func(context.Context) error) err
 		message += " Waited for " + *t.Selector + "."
 	}
 	if seen, ok := errors.AsType[*fault.Error](err); ok {
-		message += " Last seen: " + seen.Message
+		message += " Last seen: " + strings.TrimPrefix(seen.Message, "the element was not ready in time: ")
 	}
 	return fault.New(fault.Timeout, "%s", message)
 }
 
 // retry repeats an attempt, within the timeout, for as long as its element is missing, replaced or not ready.
 func (t *Tab) retry(ctx context.Context, target Target, attempt func(context.Context) error) error {
-	return target.bound(ctx, func(ctx context.Context) (last error) {
-		for {
-			err := attempt(ctx)
-			if ctx.Err() != nil && err != nil {
-				return cmp.Or(last, err)
-			}
-			if !fault.Is(err, fault.ElementNotFound) && !fault.Is(err, fault.NotActionable) && (!fault.Is(err, fault.StaleRef) || target.Handle != 0) {
-				return err
-			}
-			last = err
-			select {
-			case <-time.After(10 * time.Millisecond):
-			case <-ctx.Done():
-				return last
-			}
-		}
+	return target.bound(ctx, func(ctx context.Context) error {
+		// The attempt does its own finding, as it may want several elements, or none.
+		finding := act.Target{Page: t.page, Find: func(ctx context.Context) (page.Element, error) { return page.Element{}, attempt(ctx) }}
+		return act.Retry(ctx, finding, func(page.Element) error { return nil })
 	})
+}
+
+// retryOn is retry for an attempt on the target's one element.
+func (t *Tab) retryOn(ctx context.Context, target Target, attempt func(context.Context, page.Element) error) error {
+	_, err := t.act(ctx, target, func(ctx context.Context, found act.Target) error {
+		return act.Retry(ctx, found, func(element page.Element) error { return attempt(ctx, element) })
+	})
+	return err
 }
 
 func (t *Tab) frame(target Target) (*page.Frame, error) {
@@ -109,12 +107,12 @@ func (t *Tab) scope(ctx context.Context, target Target) (locate.Options, error) 
 	if err != nil || target.Handle == 0 {
 		return options, err
 	}
-	node, err := t.node(ctx, target.Handle)
+	_, node, err := t.node(ctx, target.Handle)
 	if err != nil {
 		return options, err
 	}
 	if options.Root, err = frame.ElementOfNode(ctx, node); err == nil {
-		err = options.Root.Call(ctx, "requireState", nil, "attached")
+		err = options.Root.Call(ctx, "missingState", nil, "attached")
 	}
 	if fault.Is(err, fault.StaleRef) {
 		err = errDetached
@@ -122,16 +120,16 @@ func (t *Tab) scope(ctx context.Context, target Target) (locate.Options, error) 
 	return options, err
 }
 
-func (t *Tab) node(ctx context.Context, id int) (cdptypes.BackendNodeID, error) {
+func (t *Tab) node(ctx context.Context, id int) (*page.Frame, cdptypes.BackendNodeID, error) {
 	handle, err := t.handles.Get(id)
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
 	node, err := handle.Node(ctx)
 	if fault.Is(err, fault.StaleRef) {
 		err = errDetached
 	}
-	return node, err
+	return handle.Frame, node, err
 }
 
 // find makes one attempt to find the target's element.
@@ -161,4 +159,12 @@ func (t *Tab) matches(ctx context.Context, target Target, all bool) ([]page.Elem
 		return nil, err
 	}
 	return locate.All(ctx, t.page, *cmp.Or(target.Selector, new("")), options)
+}
+
+func refsOf(elements []page.Element) []int {
+	refs := make([]int, len(elements))
+	for i, element := range elements {
+		refs[i] = element.Ref
+	}
+	return refs
 }

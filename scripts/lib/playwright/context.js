@@ -41,20 +41,13 @@ export class PwTabs {
   /** @returns {PwBrowserContext} */
   get context() {
     const [first] = this.#byId.values();
-    this.#context ??= new PwBrowserContext(first);
+    this.#context ??= new PwBrowserContext({ tab: first });
     return this.#context;
   }
 }
 
 class PwBrowserContext extends PwObject {
-  #tabs;
-
-  /** @param {PwTab} tab The page that the script was given. */
-  constructor(tab) {
-    super();
-    this[PW] = { tab };
-    this.#tabs = tab.tabs;
-  }
+  #tabs = this[PW].tab.tabs;
 
   get request() {
     return new PwAPIRequestContext(this[PW]);

@@ -93,8 +93,19 @@ export function pwOptions(object, member, options) {
   return options;
 }
 
-/** The base of all that the facade hands to a script. */
+/**
+ * The base of all that the facade hands to a script.
+ * @template [State=import("./calls.js").Target]
+ */
 export class PwObject {
+  /** @type {State} */
+  [PW];
+
+  /** @param {State} state */
+  constructor(state) {
+    this[PW] = state;
+  }
+
   toString() {
     return pwKind(this);
   }

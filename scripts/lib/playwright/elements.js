@@ -7,7 +7,8 @@ import { PW, PwObject, pwFault, pwLabel, pwOptions } from "./declared.js";
 import { pwPack } from "./values.js";
 
 /** @typedef {import("./calls.js").Target} Target */
-/** @typedef {(...args: any[]) => [method: string, args: object]} Wire */
+/** @typedef {[method: string, args: object]} HostCall */
+/** @typedef {(...args: any[]) => HostCall | Promise<HostCall>} Wire */
 
 /** @type {(name: string) => Wire} */
 const pwRead = (name) => () => ["read", { property: name }];
@@ -20,10 +21,10 @@ const pwType = (text) => ["type", { text }];
  */
 const PW_WIRES = {
   check: () => ["setChecked", { checked: true }],
-  clear: () => ["fill", { value: "" }],
+  clear: () => ["fill", { text: "" }],
   dblclick: () => ["click", { clickCount: 2 }],
   dispatchEvent: (type, eventInit) => ["dispatchEvent", pwArgument([type, eventInit ?? {}])],
-  fill: (value) => ["fill", { value: value ?? null }],
+  fill: (text) => ["fill", { text }],
   getAttribute: (attribute) => ["read", { property: "attribute", attribute }],
   innerHTML: pwRead("innerHTML"),
   innerText: pwRead("innerText"),
@@ -34,9 +35,9 @@ const PW_WIRES = {
   isEnabled: pwRead("enabled"),
   isHidden: () => ["isInState", { state: "hidden" }],
   isVisible: () => ["isInState", { state: "visible" }],
-  press: (key) => ["press", { key }],
+  press: (text) => ["press", { text }],
   pressSequentially: pwType,
-  selectOption: (values) => ["selectOption", { choices: [values ?? []].flat().map(pwChoice) }],
+  selectOption: async (values) => ["selectOption", { choices: await Promise.all([values ?? []].flat().map(pwChoice)) }],
   setChecked: (checked) => ["setChecked", { checked }],
   setInputFiles: (files) => ["setInputFiles", { files: [files].flat().map(pwUpload) }],
   textContent: pwRead("textContent"),
@@ -45,9 +46,10 @@ const PW_WIRES = {
 };
 
 /** @param {Json} choice */
-function pwChoice(choice) {
-  if (choice instanceof PwObject) return { handle: /** @type {Json} */ (choice)[PW].handle };
-  return typeof choice === "string" ? { valueOrLabel: choice } : choice;
+async function pwChoice(choice) {
+  if (typeof choice === "string") return { text: choice };
+  const isHandle = typeof choice?.evaluate === "function";
+  return isHandle ? { index: await choice.evaluate((/** @type {Json} */ option) => option.index) } : choice;
 }
 
 /** @param {Json} file */
@@ -100,7 +102,7 @@ export async function pwOnElement(object, member, target, args) {
   const { noWaitAfter, ...options } = pwOptions(object, member, args[wire.length]);
   if (member === "screenshot") return pwScreenshot(object, target, options);
   if (wire.length > 0 && args[0] === undefined) throw pwFault(`${pwLabel(object, member)}: an argument is missing.`);
-  const [method, positional] = wire(...args);
+  const [method, positional] = await wire(...args);
   if (method === "click" || method === "press") options.noWaitAfter = noWaitAfter;
   const result = await pwCall(object, member, target, method, { ...positional, ...options });
   return result.value;

@@ -2,7 +2,7 @@
 
 import { pwCall } from "./calls.js";
 import { PW, PwObject, pwOptions } from "./declared.js";
-import { pwArgument, pwOnElement } from "./elements.js";
+import { pwArgument, pwUpload } from "./elements.js";
 import { pwHandle } from "./handles.js";
 import { pwUnpack } from "./values.js";
 
@@ -29,13 +29,13 @@ export function pwDeliverEvent(tab, { event, data }) {
 function pwEventValue(tab, event, data) {
   switch (event) {
     case "console":
-      return new PwConsoleMessage(tab, data);
+      return new PwConsoleMessage({ tab, data });
     case "dialog":
-      return new PwDialog(tab, data);
+      return new PwDialog({ tab, data });
     case "download":
-      return new PwDownload(tab, data);
+      return new PwDownload({ tab, data });
     case "filechooser":
-      return new PwFileChooser(tab, data);
+      return new PwFileChooser({ tab, data });
     case "frameattached":
     case "framedetached":
     case "framenavigated":
@@ -73,17 +73,11 @@ async function pwAnswerBinding(tab, { name, call, frame, args }) {
   await pwCall(tab.page, "exposeBinding", { tab, frame }, "answerBinding", answer);
 }
 
-/** Something that happened on a page. */
+/**
+ * Something that happened on a page.
+ * @extends {PwObject<{tab: PwTab, data: Json}>}
+ */
 class PwHappening extends PwObject {
-  /**
-   * @param {PwTab} tab
-   * @param {Json} data
-   */
-  constructor(tab, data) {
-    super();
-    this[PW] = { tab, data };
-  }
-
   page() {
     return this[PW].tab.page;
   }
@@ -170,8 +164,9 @@ class PwFileChooser extends PwHappening {
 
   /** @param {[files: unknown, options?: object]} args */
   async setFiles(...[files, options]) {
-    const element = this.element();
-    await pwOnElement(element, "setInputFiles", element[PW], [files, pwOptions(this, "setFiles", options)]);
+    const { timeout } = pwOptions(this, "setFiles", options);
+    const args = { files: [files].flat().map(pwUpload), chooser: { multiple: this.isMultiple() }, timeout };
+    await pwCall(this, "setFiles", this.element()[PW], "setInputFiles", args);
   }
 }
 

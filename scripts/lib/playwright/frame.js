@@ -27,12 +27,6 @@ export async function pwLoad(document, member, method, args) {
 }
 
 export class PwDocument extends PwFinders {
-  /** @param {Target} target */
-  constructor(target) {
-    super();
-    this[PW] = target;
-  }
-
   /** @param {string | import("./locator.js").PwLocator} selector */
   [PW_BELOW](selector) {
     return pwLocatorBelow(this[PW], selector);

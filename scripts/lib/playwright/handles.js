@@ -94,8 +94,7 @@ class PwJSHandle extends PwObject {
    * @param {string} preview
    */
   constructor(target, preview) {
-    super();
-    this[PW] = target;
+    super(target);
     this.#preview = preview;
   }
 

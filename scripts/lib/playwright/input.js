@@ -1,16 +1,8 @@
 import { pwCall } from "./calls.js";
 import { PW, PwObject, pwOptions } from "./declared.js";
 
-class PwDevice extends PwObject {
-  /** @param {import("./calls.js").Target} target */
-  constructor(target) {
-    super();
-    this[PW] = target;
-  }
-}
-
 /**
- * @param {PwDevice} device
+ * @param {PwObject} device
  * @param {string} member
  * @param {object} args
  * @param {object} [options]
@@ -20,7 +12,7 @@ async function pwInput(device, member, args, options) {
   await pwCall(device, member, device[PW], method, { action: member, ...args, ...pwOptions(device, member, options) });
 }
 
-export class PwKeyboard extends PwDevice {
+export class PwKeyboard extends PwObject {
   /** @param {string} text */
   down(text) {
     return pwInput(this, "down", { text });
@@ -47,7 +39,7 @@ export class PwKeyboard extends PwDevice {
   }
 }
 
-export class PwMouse extends PwDevice {
+export class PwMouse extends PwObject {
   /** @param {[x: number, y: number, options?: object]} args */
   click(...[x, y, options]) {
     return pwInput(this, "click", { x, y }, options);

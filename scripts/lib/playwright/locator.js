@@ -34,12 +34,6 @@ function pwNested(outer, inner) {
 export class PwLocator extends PwFinders {
   #description = "";
 
-  /** @param {Target} target */
-  constructor(target) {
-    super();
-    this[PW] = target;
-  }
-
   /**
    * @param {string | PwLocator} selector
    * @returns {PwLocator}
@@ -182,7 +176,7 @@ class PwFrameLocator extends PwFinders {
 
   /** @param {PwLocator} owner */
   constructor(owner) {
-    super();
+    super(owner[PW]);
     this.#owner = owner;
   }
 

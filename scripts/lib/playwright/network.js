@@ -83,14 +83,11 @@ export class PwRequests {
   }
 }
 
-/** What requests and responses share. */
+/**
+ * What requests and responses share.
+ * @extends {PwObject<PwExchange>}
+ */
 class PwMessage extends PwObject {
-  /** @param {PwExchange} exchange */
-  constructor(exchange) {
-    super();
-    this[PW] = exchange;
-  }
-
   /** @returns {HeaderList} */
   #headerList() {
     const { facts, overrides } = this[PW];

@@ -59,12 +59,6 @@ export async function pwFetch(object, member, target, resource, options) {
 }
 
 export class PwAPIRequestContext extends PwObject {
-  /** @param {Target} target */
-  constructor(target) {
-    super();
-    this[PW] = target;
-  }
-
   /** @param {[resource: string | PwRequest, options?: object]} args */
   async fetch(...[resource, options]) {
     return pwFetch(this, "fetch", this[PW], resource, pwOptions(this, "fetch", options));
@@ -80,13 +74,8 @@ for (const member of ["delete", "get", "head", "patch", "post", "put"]) {
   };
 }
 
+/** @extends {PwObject<Json>} */
 export class PwAPIResponse extends PwObject {
-  /** @param {Json} answer */
-  constructor(answer) {
-    super();
-    this[PW] = answer;
-  }
-
   async body() {
     return Buffer.from(this[PW].body, "base64");
   }

@@ -105,7 +105,7 @@ class PwRoute extends PwObject {
    * @param {(handled: boolean) => void} decide
    */
   constructor(id, exchange, decide) {
-    super();
+    super({ tab: exchange.tab });
     this.#id = id;
     this.#exchange = exchange;
     this.#decide = decide;
@@ -135,7 +135,7 @@ class PwRoute extends PwObject {
   /** @param {object} [options] */
   async fetch(options) {
     const { postData, ...rest } = pwOptions(this, "fetch", options);
-    return pwFetch(this, "fetch", { tab: this.#exchange.tab }, this.request(), { ...rest, data: postData });
+    return pwFetch(this, "fetch", this[PW], this.request(), { ...rest, data: postData });
   }
 
   /** @param {object} [options] */
@@ -178,6 +178,6 @@ class PwRoute extends PwObject {
    */
   #finish(member, method, args) {
     this.#settle(member, true);
-    return pwCall(this, member, { tab: this.#exchange.tab }, method, { id: this.#id, ...args });
+    return pwCall(this, member, this[PW], method, { id: this.#id, ...args });
   }
 }

@@ -38,7 +38,7 @@ const PROPERTY_READERS = {
   textContent: (element) => dom.text(element),
   innerHTML: (element) => Reflect.get(Element.prototype, "innerHTML", element),
   innerText(element) {
-    if (element instanceof HTMLElement) return dom.innerText(element);
+    if (element instanceof HTMLElement) return dom.renderedText(element);
     throw notOfKind(element, "an HTML element");
   },
   value(element) {
@@ -97,17 +97,22 @@ export function readElements(refs, property) {
   const isRendered = property === "innerText";
   return refs
     .map(elementOf)
-    .map((each) => (isRendered && each instanceof HTMLElement ? dom.innerText : dom.text)(each));
+    .map((each) => (isRendered && each instanceof HTMLElement ? dom.renderedText : dom.text)(each));
 }
 
 /**
- * Fails with NOT_ACTIONABLE unless the element is in the state.
+ * Null if the element is in the state, and otherwise words that say it is not.
  * @param {Element} element
  * @param {string} state
  */
-export async function requireState(element, state) {
-  if (state === "stable" ? await staysInPlace(element) : PROPERTY_READERS[state](element, "")) return;
-  throw new PageFault("NOT_ACTIONABLE", `${describeElement(element)} is not ${state}.`);
+export async function missingState(element, state) {
+  if (state === "stable" ? await staysInPlace(element) : PROPERTY_READERS[state](element, "")) return null;
+  return `${describeElement(element)} is not ${state}`;
+}
+
+/** @param {Element} element */
+export function hasLayoutBox(element) {
+  return Element.prototype.getClientRects.call(element).length > 0;
 }
 
 /** @param {Element} element */
