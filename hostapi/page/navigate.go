@@ -136,7 +136,8 @@ func (f *Frame) navigate(ctx context.Context, url string, until WaitUntil, begin
 	p.mu.Unlock()
 	ctx, done := p.Guard(ctx)
 	defer done()
-	defer p.stopScriptThatHoldsNavigation()()
+	// A document in an endless loop cannot be left, and cannot be stopped once the navigation has begun.
+	p.unstick(answerPatience, []Target{{Session: f.Session(), Type: "page"}})
 	mark := f.Mark()
 	moves, err := begin(ctx)
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok {

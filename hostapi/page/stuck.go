@@ -28,33 +28,26 @@ func (p *Page) Terminate() {
 
 // Unstick stops a script that keeps a renderer from answering within patience, and reports whether there was one.
 func (p *Page) Unstick(patience time.Duration) (stopped bool) {
+	return p.unstick(patience, p.Targets())
+}
+
+func (p *Page) unstick(patience time.Duration, targets []Target) (stopped bool) {
 	if p.Dialog() != nil || p.main.Navigating() {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	probes := map[*cdp.Session]cdp.Pending[runtime.EvaluateResult]{}
-	for _, target := range p.Targets() {
+	for _, target := range targets {
 		if target.IsFrame() {
 			probes[target.Session] = probe(target.Session)
 		}
 	}
 	for session, pending := range probes {
-		if _, err := pending.Wait(ctx); errors.Is(err, context.DeadlineExceeded) {
+		if _, err := pending.Wait(ctx); errors.Is(err, context.DeadlineExceeded) && p.Dialog() == nil && !p.main.Navigating() {
 			cdp.Start(session, runtime.TerminateExecution, cdp.Empty{})
 			stopped = true
 		}
 	}
 	return stopped
-}
-
-// stopScriptThatHoldsNavigation lets a navigation leave a document that is in an endless loop.
-func (p *Page) stopScriptThatHoldsNavigation() (cancel func()) {
-	pending := probe(p.Session())
-	timer := time.AfterFunc(answerPatience, func() {
-		if !pending.Answered() && p.Dialog() == nil {
-			cdp.Start(p.Session(), runtime.TerminateExecution, cdp.Empty{})
-		}
-	})
-	return func() { timer.Stop() }
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"sync"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -12,6 +13,7 @@ import (
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/scripts"
 )
 
 // The worlds of a document. Any other name is an isolated world of its own.
@@ -48,7 +50,18 @@ func (w *world) alive() bool {
 	return locked(w.frame.page, func() bool { return w.frame.worlds[w.name] == w })
 }
 
+// earlyScript runs as each document starts: a password that is revealed before sitehand first looks must stay masked.
+var earlyScript = sync.OnceValue(func() (source string) {
+	modules, _ := scripts.PageModules("isSecretField") // the first call that needs them reports a fault
+	for _, module := range modules {
+		source += module.Source
+	}
+	return source
+})
+
 func (p *Page) followWorlds(session *cdp.Session) {
+	cdp.Start(session, cdppage.AddScriptToEvaluateOnNewDocument,
+		cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: earlyScript(), WorldName: Isolated, RunImmediately: new(true)})
 	cdp.On(session, runtime.ExecutionContextCreated, func(e *runtime.EventExecutionContextCreated) {
 		var place struct {
 			FrameID   cdptypes.FrameID `json:"frameId"`

@@ -1,0 +1,68 @@
+package launch_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sitehand/sitehand/drivers/launch"
+	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+func writeProgram(t *testing.T, dir, name, script string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestFindPrefersTheShellOnlyWhereAllowed(t *testing.T) {
+	dir := t.TempDir()
+	env := launch.Env{"PATH=/absent", "PATH=" + dir}
+	edge, shell := writeProgram(t, dir, "microsoft-edge", ""), writeProgram(t, dir, "chrome-headless-shell", "")
+	for allowShell, want := range map[bool]string{true: shell, false: edge} {
+		if got, err := launch.Find("", env, allowShell); got != want {
+			t.Errorf("found %s, %v", got, err)
+		}
+	}
+	if _, err := launch.Find("chromium", env, true); !fault.Is(err, fault.BrowserUnavailable) {
+		t.Errorf("a missing executable gave %v", err)
+	}
+}
+
+func TestAFailedStartSaysWhyAndLeavesNothing(t *testing.T) {
+	home := t.TempDir()
+	_, err := launch.Start(t.Context(), launch.Options{Executable: writeProgram(t, t.TempDir(), "broken", "echo libnss is missing >&2; exit 1"), Home: home})
+	if !fault.Is(err, fault.BrowserUnavailable) || !strings.Contains(err.Error(), "libnss is missing") {
+		t.Errorf("the error is %v", err)
+	}
+	if left, _ := os.ReadDir(launch.ScratchRoot(home)); len(left) > 0 {
+		t.Errorf("%s was left", left[0].Name())
+	}
+}
+
+func TestAProfileHasOneHolderAndOutlivesADeadOne(t *testing.T) {
+	options := launch.Options{Executable: browsertest.FullExecutable(), Headless: true, Home: t.TempDir(), Profile: "Work"}
+	data := filepath.Join(options.Home, "profiles", "work")
+	if err := errors.Join(os.MkdirAll(data, 0o700), os.Symlink("another-machine-1", filepath.Join(data, "SingletonLock"))); err != nil {
+		t.Fatal(err)
+	}
+	first, err := launch.Start(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer first.Close()
+	options.Profile = "work"
+	if _, err := launch.Start(t.Context(), options); err == nil || !strings.Contains(err.Error(), "in use by sitehand (process ") {
+		t.Errorf("a second start gave %v", err)
+	}
+	options.Profile = "../work"
+	if _, err := launch.Start(t.Context(), options); !fault.Is(err, fault.InvalidArgument) {
+		t.Errorf("a path as a name gave %v", err)
+	}
+}

@@ -1,0 +1,115 @@
+package acting
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
+)
+
+func TestNavigate(t *testing.T) {
+	p := open(t, `<title>One</title>`, "/two", `<title>Two</title><script>sessionStorage.loads = +(sessionStorage.loads ?? 0) + 1</script>`,
+		"/hop", `<script>location.replace("/two")</script>`)
+	p.refuse("browser_navigate", args{"type": "back"}, fault.NavigationFailed, "no history")
+	p.says(p.call("browser_navigate", args{"url": " " + strings.TrimPrefix(p.origin, "http://") + "/two#a "}), "Navigated (url) to "+p.origin+"/two#a — Two.")
+	p.call("browser_navigate", args{"type": "reload"})
+	p.expect("sessionStorage.loads", `"2"`)
+	p.call("browser_navigate", args{"url": p.origin + "/two#b"})
+	p.says(p.call("browser_navigate", args{"type": "back"}), "/two#a")
+	p.says(p.call("browser_navigate", args{"type": "back"}), "— One.")
+	p.says(p.call("browser_navigate", args{"type": "forward"}), "— Two.")
+	p.says(p.call("browser_navigate", args{"url": p.origin + "/hop"}), "/two — Two.")
+	p.says(p.call("browser_navigate", args{"url": p.origin + "/absent"}), "HTTP status 404")
+	p.refuse("browser_navigate", args{"url": "http://nowhere.invalid"}, fault.NavigationFailed, "NAME_NOT_RESOLVED")
+	p.refuse("browser_navigate", args{"type": "reload"}, fault.NavigationFailed, "did not load")
+	p.refuse("browser_navigate", nil, fault.InvalidArgument, "URL")
+	p.says(p.call("browser_navigate", args{"url": p.origin}), "— One.")
+}
+
+func TestAFailedOpenLeavesNoPage(t *testing.T) {
+	p := open(t, "")
+	p.Fail("browser_open", args{"url": "http://nowhere.invalid"}, fault.NavigationFailed)
+	p.says(p.Call("browser_list", nil), `"count": 1`)
+}
+
+func TestFilesOutsideTheWorkspaceStayUnread(t *testing.T) {
+	p := open(t, "")
+	outside := filepath.Join(t.TempDir(), "private.html")
+	if err := os.WriteFile(outside, []byte("<p>private words"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p.refuse("browser_navigate", args{"url": "file://" + outside}, fault.Denied)
+	p.call("browser_navigate", args{"url": "file://" + p.WriteFile("page.html", `<a href="file://`+outside+`">Out</a><iframe src="file://`+outside+`"></iframe>`)})
+	if text := p.call("browser_snapshot", nil).Text; strings.Contains(text, "private words") {
+		t.Errorf("the frame was read:\n%s", text)
+	}
+	p.refuse("browser_screenshot", nil, fault.Denied)
+	p.click("a")
+	p.refuse("browser_snapshot", nil, fault.Denied)
+	p.refuse("site_act", args{"steps": []args{{"op": "eval", "expression": "document.body.innerText"}}}, fault.Denied)
+}
+
+func TestSessionsKeepTheirPagesAndCookies(t *testing.T) {
+	p := open(t, `<title>Mine</title>`)
+	if !regexp.MustCompile(`^dshpg-[0-9a-f]{6}-[0-9a-f]{8}$`).MatchString(p.id) {
+		t.Errorf("pageId %q", p.id)
+	}
+	p.eval(`document.cookie = "who=first"`)
+	stranger := sitetest.Start(t)
+	other := tab{stranger, t, stranger.Open(p.origin), p.origin}
+	other.expect("document.cookie", `""`)
+	for _, tool := range []string{"browser_snapshot", "browser_close", "browser_screenshot", "browser_console"} {
+		stranger.Fail(tool, args{"pageId": p.id}, fault.PageForeignSession)
+	}
+	stranger.Fail("browser_snapshot", args{"pageId": "page-1"}, fault.InvalidArgument)
+	var listed struct {
+		Pages []struct {
+			PageID, Session string
+			Mine            bool
+		}
+	}
+	stranger.Call("browser_list", args{"scope": "all"}).Decode(&listed)
+	seen := false
+	for _, row := range listed.Pages {
+		seen = seen || row.PageID == p.id && !row.Mine && row.Session == "session-tag:"+p.id[6:12]
+	}
+	if !seen {
+		t.Errorf("the other session's page is not listed as such: %+v", listed.Pages)
+	}
+	p.says(stranger.Call("browser_list", nil), `"count": 1`, other.id)
+	p.says(p.Call("site_act", args{"steps": []args{{"op": "eval", "expression": "document.cookie.length"}}}), "value=9")
+}
+
+func TestTabs(t *testing.T) {
+	p := open(t, `<title>First</title>`, "/second", `<title>Second</title>`)
+	tabs := func(action string, more args) sitetest.Result {
+		t.Helper()
+		more["action"], more["confirmed"] = action, true
+		return p.Call("site_tabs", more)
+	}
+	var opened struct{ Target struct{ ID int } }
+	tabs("open", args{"url": p.origin + "/second"}).Decode(&opened)
+	second := opened.Target.ID
+	title := args{"steps": []args{{"op": "eval", "expression": "document.title"}}}
+	p.says(p.Call("site_act", title), "Second")
+	tabs("use", args{"pageId": p.id})
+	p.says(p.Call("site_act", title), "First")
+	p.says(p.Call("site_act", args{"tab": second, "steps": title["steps"]}), "Second")
+	p.says(tabs("list", args{}), "] First — "+p.origin+"/ (pageId: "+p.id, "+ [")
+	p.says(tabs("diagnose", args{"tabId": second}), `"targetCount"`, "/second")
+	tabs("focus", args{"tabId": second})
+	tabs("release", args{"tabId": second})
+	p.Fail("site_shot", args{"tab": second}, fault.PageNotFound)
+	p.Fail("site_tabs", args{"action": "close", "tabId": second}, fault.Denied)
+	p.says(tabs("claim", args{"tabId": second}), "Claimed", "Second")
+	p.Fail("site_tabs", args{"action": "close"}, fault.Denied)
+	tabs("close", args{})
+	p.says(p.Call("site_act", title), "First")
+	p.Fail("site_tabs", args{"action": "claim"}, fault.InvalidArgument)
+	p.call("browser_close", nil)
+	p.refuse("browser_snapshot", nil, fault.PageNotFound, "browser_open")
+}

@@ -1,0 +1,94 @@
+package acting
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sitehand/sitehand/drivers"
+	"github.com/sitehand/sitehand/drivers/launch"
+	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
+)
+
+// usersBrowser starts a browser that sitehand knows only by its port, with one tab at the URL.
+func usersBrowser(t *testing.T, url string) (port string, theirs *page.Page) {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	home := t.TempDir()
+	browser, err := launch.Start(t.Context(), launch.Options{
+		Executable: browsertest.FullExecutable(), Headless: true, Home: home, Flags: []string{"--remote-debugging-port=0"},
+	})
+	must(err)
+	t.Cleanup(browser.Close)
+	first, err := browser.Open(t.Context(), drivers.OpenRequest{})
+	must(err)
+	session, err := browser.Attach(t.Context(), first.ID)
+	must(err)
+	theirs = page.New(page.Options{Browser: browser, Tab: first, Session: session}, nil)
+	must(theirs.Ready(t.Context()))
+	_, err = theirs.Navigate(t.Context(), url, page.Load)
+	must(err)
+	files, err := filepath.Glob(filepath.Join(launch.ScratchRoot(home), "*", "profile", "DevToolsActivePort"))
+	must(err)
+	record, err := os.ReadFile(files[0])
+	must(err)
+	return strings.Fields(string(record))[0], theirs
+}
+
+func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {
+	t.Parallel()
+	origin := browsertest.Serve(t, map[string]string{
+		"/":     `<title>Theirs</title><script>document.cookie = "who=user"</script>`,
+		"/work": logScript + `<body style="margin:0"><button style="width:99px;height:99px;border:0" onclick="style.background = 'red'"></button><a href=/ target=_blank>More</a>`,
+	})
+	port, theirs := usersBrowser(t, origin)
+	client := sitetest.Start(t, "SITEHAND_BROWSER=", "SITEHAND_CDP="+port)
+	claimed := client.Call("browser_claim", nil)
+	p := tab{client, t, claimed.String("pageId"), origin}
+	p.says(claimed, `Claimed "Theirs"`, "browser: remote")
+
+	again := client.Call("browser_claim", nil)
+	if again.String("replacedExistingPageId") != p.id {
+		t.Errorf("claiming again gave %s", again.Text)
+	}
+	p.refuse("browser_snapshot", nil, fault.PageNotFound, "claimed again")
+	p.id = again.String("pageId")
+	p.refuse("browser_close", nil, fault.Denied, "confirmed")
+
+	behind := tab{client, t, client.Open(origin + "/work"), origin}
+	behind.expect("document.cookie.length", "8")
+	behind.click("button")
+	if picture, _, _ := behind.shoot(nil); !isRed(picture, 50, 50) {
+		t.Error("the background tab's picture is stale")
+	}
+	behind.says(behind.click("a"), "A new page opened")
+
+	p.says(client.Call("browser_status", nil), `"attached": true`, `"cdpUrl": "http://127.0.0.1:`+port)
+	p.says(client.Call("browser_status", args{"action": "detach"}), `"attached": false`)
+	p.refuse("browser_snapshot", nil, fault.PageNotFound)
+	p.says(client.Call("browser_status", args{"action": "attach"}), `"attached": true`, "/work")
+	client.Close()
+	if facts := theirs.Facts(t.Context()); theirs.Err() != nil || facts.Status != 200 {
+		t.Errorf("the user's tab did not outlive the session: %v", theirs.Err())
+	}
+}
+
+func TestAStuckTabHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	origin := browsertest.Serve(t, map[string]string{"/": `<title>Stuck</title><script>onload = () => setTimeout(() => { for (;;); }, 200)</script>`, "/fine": `<title>Fine</title>`})
+	port, theirs := usersBrowser(t, origin)
+	defer theirs.Terminate()
+	client := sitetest.Start(t, "SITEHAND_BROWSER=", "SITEHAND_CDP=127.0.0.1:"+port)
+	p := tab{client, t, client.Open(strings.Replace(origin, "127.0.0.1", "a.test", 1) + "/fine"), origin}
+	p.says(client.Call("site_tabs", nil), "Stuck", "Fine")
+	p.expect("document.title", `"Fine"`)
+}

@@ -1,0 +1,95 @@
+package acting
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	_ "image/jpeg"
+	_ "image/png"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/sitetest"
+)
+
+func decode(t *testing.T, data []byte, err error) image.Image {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	picture, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture
+}
+
+// shoot returns the saved picture and the one in the reply.
+func (p tab) shoot(more args) (saved, inline image.Image, result sitetest.Result) {
+	p.t.Helper()
+	result = p.call("browser_screenshot", more)
+	file, err := os.ReadFile(result.String("path"))
+	saved = decode(p.t, file, err)
+	return saved, decode(p.t, result.Images[0].Data, nil), result
+}
+
+func isRed(picture image.Image, x, y int) bool {
+	r, g, b, _ := picture.At(x, y).RGBA()
+	return r > 0xf000 && g < 0x1000 && b < 0x1000
+}
+
+func TestPicturesAndClicksShareOneSpace(t *testing.T) {
+	for _, ratio := range []string{"1", "1.25", "2"} {
+		t.Run(ratio, func(t *testing.T) {
+			wrapper := filepath.Join(t.TempDir(), "dense-browser")
+			script := fmt.Sprintf("#!/bin/sh\nexec '%s' --force-device-scale-factor=%s \"$@\"\n", browsertest.Executable(), ratio)
+			if err := os.WriteFile(wrapper, []byte(script), 0o700); err != nil {
+				t.Fatal(err)
+			}
+			p := openHandler(t, browsertest.Files(map[string]string{"/": logScript + `<body style="margin:0;height:30000px">
+			<div id=b style="position:absolute;left:180px;top:180px;width:60px;height:60px;background:red" onclick="note('hit')"></div>
+			<div id=far style="position:absolute;left:0;top:29900px;width:80px;height:50px;background:red"></div>`}),
+				"SITEHAND_BROWSER=launched", "SITEHAND_EXECUTABLE="+wrapper, "SITEHAND_SCREENSHOT_TIMEOUT_MS=55000")
+			p.expect("devicePixelRatio", ratio)
+			view, inline, _ := p.shoot(nil)
+			if view.Bounds().Size() != image.Pt(1280, 720) || inline.Bounds() != view.Bounds() || !isRed(view, 182, 238) || isRed(view, 243, 243) {
+				t.Errorf("the viewport is %v, and the box is not where the page has it", view.Bounds())
+			}
+			p.steps(args{"op": "click", "x": 238, "y": 238})
+			p.expect("log.join()", `"hit"`)
+			if part, _, _ := p.shoot(args{"target": "#far"}); part.Bounds().Dx() != 80 || !isRed(part, 40, 25) {
+				t.Errorf("the element's picture is %v", part.Bounds())
+			}
+			if ratio != "2" {
+				return
+			}
+			whole, inline, result := p.shoot(args{"fullPage": true})
+			if whole.Bounds().Dy() != 30000 || !isRed(whole, 40, 29920) || !isRed(whole, 200, 200) || isRed(whole, 200, 16200) {
+				t.Errorf("the full page is %v, or its parts are misplaced", whole.Bounds())
+			}
+			if size := inline.Bounds().Size(); max(size.X, size.Y) > 2000 {
+				t.Errorf("the reply's image is %v", size)
+			}
+			p.says(result, "shows the top")
+		})
+	}
+}
+
+func TestAnElementInAFrameIsPictured(t *testing.T) {
+	p := open(t, `<div style="height:1500px"></div><iframe src="http://a.test:{{port}}/inner"></iframe>`,
+		"/inner", `<div style="height:700px"></div><div id=b style="width:50px;height:40px;background:red"></div>`)
+	if part, _, _ := p.shoot(args{"target": "#b"}); part.Bounds().Dx() != 50 || !isRed(part, 2, 2) || !isRed(part, 47, 37) {
+		t.Errorf("the picture is %v, and not of the element", part.Bounds())
+	}
+}
+
+func TestShotNamesStayInTheirFolder(t *testing.T) {
+	p := open(t, "Hello")
+	first, second := p.call("site_shot", args{"name": "../my shot"}), p.call("site_shot", args{"name": "../my shot"})
+	shots := filepath.Join(p.Workspace, "captures", "shots")
+	if first.String("file") != filepath.Join(shots, "_my_shot.png") || second.String("file") != filepath.Join(shots, "_my_shot-2.png") {
+		t.Errorf("saved %s and %s", first.String("file"), second.String("file"))
+	}
+}
