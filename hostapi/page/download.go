@@ -71,7 +71,8 @@ func (d *Download) String() string {
 func (p *Page) onBrowserEvent(event drivers.Event) {
 	switch e := event.(type) {
 	case drivers.DownloadBegan:
-		if e.TabID == p.Tab().ID || p.Frame(cdptypes.FrameID(e.FrameID)) != nil {
+		// A popup that starts with a download never says what its frame is, but that has the tab's id.
+		if e.TabID == p.Tab().ID || e.FrameID == p.Tab().ID || p.Frame(cdptypes.FrameID(e.FrameID)) != nil {
 			p.beginDownload(e)
 		}
 	case drivers.DownloadEnded:
@@ -86,10 +87,14 @@ func (p *Page) onBrowserEvent(event drivers.Event) {
 }
 
 func (p *Page) beginDownload(began drivers.DownloadBegan) {
-	// A link that opens a tab only to download closes it again at once, so the file is its opener's.
+	// A tab that a link opened only to download is closed again, as Chrome does, and the file is its opener's.
 	owner := p
-	if p.Opener() != nil && p.main.loadState().documents == 0 {
+	if p.Opener() != nil && p.main.loadState().documents == 0 && (p.URL() == "" || p.URL() == began.URL) {
 		owner = p.Opener()
+		p.forDownload.Store(true)
+		defer func() {
+			go func() { _ = p.Browser().CloseTab(context.Background(), p.Tab().ID) }() // Chrome may be first
+		}()
 	}
 	download := &Download{ID: began.ID, URL: began.URL, Name: began.Name, done: make(chan struct{})}
 	owner.mu.Lock()

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"slices"
+
 	cdptypes "github.com/chromedp/cdproto/cdp"
 )
 
@@ -84,7 +86,10 @@ func (p *Page) AddPopup(popup *Page) { p.announce(Popup{popup}) }
 func (p *Page) TakeNews() []Event {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	news := p.news
+	news := slices.DeleteFunc(p.news, func(event Event) bool {
+		popup, ok := event.(Popup)
+		return ok && popup.Page.forDownload.Load()
+	})
 	p.news = nil
 	return news
 }

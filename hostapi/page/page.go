@@ -4,6 +4,7 @@ package page
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 
@@ -37,6 +38,8 @@ type Page struct {
 	ready   chan struct{}
 	refs    refTable
 	console consoleLog
+	// forDownload marks a popup that turned out to be a download, and so is no news.
+	forDownload atomic.Bool
 
 	targetHooks notify.List[Target]
 	states      states.Set
@@ -79,7 +82,7 @@ func New(options Options, prepare func(*Page)) *Page {
 	options.Session.AfterEnd(func() {
 		stopDownloads()
 		p.emit(Closed{})
-		if options.Opener != nil {
+		if options.Opener != nil && !p.forDownload.Load() {
 			options.Opener.announce(PopupClosed{p})
 		}
 	})
