@@ -8,8 +8,12 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
-// shortlistSize bounds the selectors that are run on the live page, since each costs a pass over its root.
-const shortlistSize = 400
+// Each selector that is run on the live page costs a pass over its root, so a larger page gets a shorter list.
+const (
+	longestShortlist  = 400
+	shortestShortlist = 20
+	shortlistWork     = 3_000_000 // selectors times nodes
+)
 
 // Gone is the outcome of a Probe whose element has left the page.
 const Gone = -1
@@ -41,10 +45,8 @@ func (r *Reading) Confirm(ctx context.Context, probes []Probe) ([]int, error) {
 			continue
 		}
 		frames.Go(func() {
-			ctx, cancel := context.WithTimeout(ctx, frameTimeout)
-			defer cancel()
 			var counts []int
-			if d.frame.Call(ctx, "confirmSelectors", &counts, d.Serial, checks) == nil { // or else the document is gone
+			if d.call(ctx, "confirmSelectors", &counts, d.Serial, checks) == nil { // or else the document is gone
 				for i, count := range counts {
 					outcomes[places[i]] = count
 				}
@@ -81,7 +83,8 @@ func (r *Reading) confirmShortlist(ctx context.Context) error {
 		}
 	}
 	if gone > 0 {
-		r.addGap("selectors", "%d elements left the page during the capture, so their selectors were not confirmed on it.", gone)
+		r.addGap("selectors", "%d elements left the page during the capture or were in a frame that stopped answering, so "+
+			" their selectors were not confirmed on it.", gone)
 	}
 	if shared > 0 {
 		r.addGap("selectors", "%d elements have no selector that matches them alone, as the page changed during the capture. "+
@@ -105,6 +108,7 @@ func demoteBest(candidates []record.Candidate, matches int) bool {
 func (r *Reading) shortlist() []int32 {
 	var tiers [4][]int32
 	nodes := r.Tree.Nodes
+	size := min(max(shortlistWork/len(nodes), shortestShortlist), longestShortlist)
 	for i := range int32(len(nodes)) {
 		node, tier := &nodes[i], 3
 		switch {
@@ -117,10 +121,10 @@ func (r *Reading) shortlist() []int32 {
 		case node.Is(record.Interactive):
 			tier = 2
 		}
-		if len(tiers[tier]) < shortlistSize {
+		if len(tiers[tier]) < size {
 			tiers[tier] = append(tiers[tier], i)
 		}
 	}
-	all := slices.Concat(tiers[0][:min(len(tiers[0]), shortlistSize/4)], tiers[1], tiers[2], tiers[3])
-	return all[:min(len(all), shortlistSize)]
+	all := slices.Concat(tiers[0][:min(len(tiers[0]), size/4)], tiers[1], tiers[2], tiers[3])
+	return all[:min(len(all), size)]
 }

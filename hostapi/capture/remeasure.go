@@ -10,8 +10,6 @@ import (
 // remeasure moves the boxes of controls and frames to where the screenshot has them. To picture a whole page,
 // Chrome takes its scrollbar away and resizes it. That shifts the layout, and may close a menu, so the walk comes first.
 func (r *Reading) remeasure(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
-	defer cancel()
 	nodes := r.Tree.Nodes
 	holdsFrame := func(i int32) bool { return nodes[i].End > i+1 && nodes[i+1].Kind == record.Document }
 	var frames sync.WaitGroup
@@ -30,7 +28,7 @@ func (r *Reading) remeasure(ctx context.Context) {
 				Boxes  [][4]int32 `json:"boxes"`
 				Scroll [2]int     `json:"scroll"`
 			}
-			if d.frame.Call(ctx, "measureRecorded", &now, d.Serial, elements) != nil || len(now.Boxes) == 0 {
+			if d.call(ctx, "measureRecorded", &now, d.Serial, elements) != nil || len(now.Boxes) == 0 {
 				return // the boxes of the walk are the best there is
 			}
 			if d == r.documents[0] {

@@ -79,13 +79,13 @@ func walkFrames(ctx context.Context, p *page.Page, options ReadOptions) ([]*docu
 		return nil, err
 	}
 	documents := []*document{{frame: p.Main()}}
-	frameCtx, cancel := context.WithTimeoutCause(ctx, frameTimeout, locate.ErrStuck)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var frames sync.WaitGroup
 	for _, frame := range reach.Frames[1:] {
 		d := &document{frame: frame}
 		documents = append(documents, d)
-		frames.Go(func() { d.err = d.walk(frameCtx, options) })
+		frames.Go(func() { d.err = d.walk(ctx, options) })
 	}
 	for frame, err := range reach.Unreadable {
 		documents = append(documents, &document{frame: frame, err: err})
@@ -113,7 +113,17 @@ func (d *document) walk(ctx context.Context, options ReadOptions) error {
 			args.Marks = append(args.Marks, element.Ref)
 		}
 	}
-	return d.frame.Call(ctx, "recordDocument", d, args)
+	return d.call(ctx, "recordDocument", d, args)
+}
+
+// call runs a page function. The page's own process has all of the call's time, and any other frame only a part.
+func (d *document) call(ctx context.Context, function string, out any, args ...any) error {
+	if d.frame.Session() != d.frame.Page().Session() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, frameTimeout, locate.ErrStuck)
+		defer cancel()
+	}
+	return d.frame.Call(ctx, function, out, args...)
 }
 
 // end is the cell that closes an element or a root.
