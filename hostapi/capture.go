@@ -8,6 +8,7 @@ import (
 	"github.com/sitehand/sitehand/hostapi/act"
 	"github.com/sitehand/sitehand/hostapi/capture"
 	"github.com/sitehand/sitehand/hostapi/locate"
+	"github.com/sitehand/sitehand/hostapi/overlay"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/traffic"
 	"github.com/sitehand/sitehand/internal/fault"
@@ -74,6 +75,7 @@ func capturePage(ctx context.Context, call *Call, args captureArgs) (capture.Bun
 		options.Screenshot = func(ctx context.Context) (act.Shot, error) {
 			ctx, cancel := context.WithTimeout(ctx, time.Duration(call.Session.Settings().ScreenshotTimeoutMs)*time.Millisecond)
 			defer cancel()
+			defer overlay.Hide(ctx, p)()
 			return act.Screenshot(ctx, p, act.ShotOptions{FullPage: true})
 		}
 	}
