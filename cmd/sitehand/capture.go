@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -25,10 +24,8 @@ func captureCommand(app *app) *cobra.Command {
   sitehand capture localhost:3000 --steps login.json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if steps := strings.TrimSpace(options.steps); steps != "" && steps[0] != '[' && steps[0] != '{' {
-				if options.steps, err = readText(strings.TrimPrefix(options.steps, "@")); err != nil {
-					return err
-				}
+			if options.steps, err = readSteps(options.steps); err != nil {
+				return err
 			}
 			ctx, stop := interruptible(command.Context())
 			defer stop()
@@ -38,25 +35,15 @@ func captureCommand(app *app) *cobra.Command {
 			return app.withPage(ctx, "about:blank", func(pageID string) error { return app.capture(ctx, pageID, args[0], options) })
 		},
 	}
-	command.Flags().StringVar(&options.steps, "steps", "", "site_act steps to run first: a JSON array, a file, or - for standard input")
+	command.Flags().StringVar(&options.steps, "steps", "", stepsUsage)
 	command.Flags().StringVar(&options.selector, "selector", "", "capture only this element")
 	command.Flags().StringVar(&options.dir, "dir", "", "folder to write the bundle under (default captures)")
 	return command
 }
 
 func (a *app) capture(ctx context.Context, pageID, url string, options captureOptions) error {
-	if _, err := a.call(ctx, "site_network", map[string]any{"pageId": pageID, "action": "start"}); err != nil {
+	if err := a.visit(ctx, pageID, url, options.steps); err != nil {
 		return err
-	}
-	a.progress("Opening %s", url)
-	if _, err := a.call(ctx, "browser_navigate", map[string]any{"pageId": pageID, "url": url}); err != nil {
-		return err
-	}
-	if options.steps != "" {
-		a.progress("Running the steps")
-		if _, err := a.call(ctx, "site_act", map[string]any{"pageId": pageID, "steps": options.steps}); err != nil {
-			return err
-		}
 	}
 	a.progress("Capturing")
 	reply, err := a.call(ctx, "site_capture", struct {
