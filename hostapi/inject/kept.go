@@ -53,7 +53,7 @@ func (k *Kept) Names() []string {
 }
 
 // Put replaces what is kept under the name. The script may be nil, and the CSS empty.
-func (k *Kept) Put(name string, script *Delivery, css string) error {
+func (k *Kept) Put(ctx context.Context, name string, script *Delivery, css string) error {
 	k.Remove(name)
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -61,24 +61,30 @@ func (k *Kept) Put(name string, script *Delivery, css string) error {
 		return fault.New(fault.Limit, "the page keeps %d scripts already. Remove one by giving its name alone as persist.", maxKept)
 	}
 	if css != "" {
-		source, err := scripts.Bundle("page/inject/style.js")
-		if err != nil {
+		if err := k.addStyle(ctx, name, css); err != nil {
 			return err
 		}
-		args, err := jsonx.Marshal([]string{styleID(name), css, k.page.URL()})
-		if err != nil {
-			return err
-		}
-		k.removes[name] = append(k.removes[name], k.add("(() => {"+source+"keepInjectedStyle(..."+string(args)+");})()", page.Isolated))
 	}
-	if script != nil {
-		expression, err := script.expression(true)
-		if err != nil {
-			return err
-		}
-		k.removes[name] = append(k.removes[name], k.add(expression, script.World))
+	if script == nil {
+		return nil
 	}
-	return nil
+	expression, err := script.expression(true)
+	if err != nil {
+		return err
+	}
+	return k.add(ctx, name, expression, script.World)
+}
+
+func (k *Kept) addStyle(ctx context.Context, name, css string) error {
+	source, err := scripts.Bundle("page/inject/style.js")
+	if err != nil {
+		return err
+	}
+	args, err := jsonx.Marshal([]string{styleID(name), css, k.page.URL()})
+	if err != nil {
+		return err
+	}
+	return k.add(ctx, name, "(() => {"+source+"keepInjectedStyle(..."+string(args)+");})()", page.Isolated)
 }
 
 // Remove reports whether anything had the name.
@@ -94,35 +100,13 @@ func (k *Kept) Remove(name string) bool {
 }
 
 // add has every later document of the page, in any process, start with the source.
-func (k *Kept) add(source, world string) (remove func()) {
-	var mu sync.Mutex
-	added := map[*cdp.Session]cdppage.ScriptIdentifier{}
-	forget := func() {
-		for session, id := range added {
-			cdp.Start(session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: id})
-		}
-		clear(added)
-	}
-	removed := false
-	stop := k.page.EachTarget(func(target page.Target) {
-		if !target.IsFrame() {
-			return
-		}
-		cdp.Then(target.Session, cdppage.AddScriptToEvaluateOnNewDocument,
-			cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: world},
-			func(result cdppage.AddScriptToEvaluateOnNewDocumentResult, _ error) {
-				mu.Lock()
-				defer mu.Unlock()
-				if added[target.Session] = result.Identifier; removed {
-					forget()
-				}
-			})
-	})
-	return func() {
-		stop()
-		mu.Lock()
-		defer mu.Unlock()
-		removed = true
-		forget()
-	}
+func (k *Kept) add(ctx context.Context, name, source, world string) error {
+	remove, err := page.Broadcast(ctx, k.page, cdppage.AddScriptToEvaluateOnNewDocument,
+		cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: world},
+		func(session *cdp.Session, added cdppage.AddScriptToEvaluateOnNewDocumentResult) {
+			cdp.Start(session, cdppage.RemoveScriptToEvaluateOnNewDocument,
+				cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+		})
+	k.removes[name] = append(k.removes[name], remove)
+	return err
 }

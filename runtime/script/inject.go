@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"path/filepath"
 	"strings"
 
@@ -174,100 +173,4 @@ func (in *injection) chooseWorld(ctx context.Context) (err error) {
 		in.script.World = inject.IsolatedWorld
 	}
 	return nil
-}
-
-func (in *injection) perform(ctx context.Context) error {
-	pageCtx, cancel := context.WithDeadline(ctx, in.due.At)
-	defer cancel()
-	if in.result.World == sandboxWorld || in.JS == "" {
-		if err := in.preparePage(pageCtx); err != nil {
-			return err
-		}
-		if in.JS == "" {
-			return in.keep(nil)
-		}
-		value, report, err := runBody(ctx, in.call, in.page, in.JS, in.due)
-		if in.result.Report = report; err == nil {
-			in.result.Value, err = value.json()
-		}
-		return err
-	}
-	err := in.runInTab(pageCtx)
-	if err != nil && pageCtx.Err() != nil {
-		unstick(in.call, in.page)
-	}
-	if _, explained := errors.AsType[*fault.Error](err); !explained && errors.Is(err, context.DeadlineExceeded) {
-		return in.due.passed("")
-	}
-	return err
-}
-
-// preparePage does what comes before the script.
-func (in *injection) preparePage(ctx context.Context) error {
-	if in.Reload {
-		if err := in.page.Reload(ctx, false, page.Load); err != nil {
-			return err
-		}
-	}
-	if in.WaitForSelector != "" {
-		if err := inject.WaitFor(ctx, in.page, in.WaitForSelector); err != nil {
-			return err
-		}
-	}
-	if in.result.Styled = in.CSS != nil; in.result.Styled || in.name != "" {
-		return inject.SetStyle(ctx, in.page, in.name, in.css())
-	}
-	return nil
-}
-
-func (in *injection) keep(delivery *inject.Delivery) error {
-	if in.name == "" {
-		return nil
-	}
-	return inject.KeptBy(in.page).Put(in.name, delivery, in.css())
-}
-
-func (in *injection) runInTab(ctx context.Context) error {
-	// A userscript is started by the reloaded document itself, at its @run-at.
-	fromStart := in.Reload && in.script.Header != nil
-	if in.WaitForSelector != "" && (fromStart || in.name != "") {
-		if err := in.script.WaitIn(ctx, in.page, in.WaitForSelector); err != nil {
-			return err
-		}
-	}
-	delivery := inject.Prepare(in.page, in.script)
-	watcher, err := delivery.Watch(ctx, in.page)
-	if err != nil {
-		return err
-	}
-	defer func() { in.result.Report = watcher.Stop() }()
-	kept := inject.KeptBy(in.page)
-	if in.Reload {
-		kept.Remove(in.name) // or the new document would get both versions
-	}
-	if fromStart {
-		const trial = ""
-		defer kept.Remove(trial)
-		if err = delivery.Check(ctx, in.page); err == nil {
-			err = kept.Put(trial, delivery, "")
-		}
-	}
-	if err == nil {
-		err = in.preparePage(ctx)
-	}
-	if err == nil {
-		in.result.Value, err = delivery.Run(ctx, in.page, fromStart)
-	}
-	if err != nil {
-		return err
-	}
-	if in.result.Value == nil && in.name == "" {
-		return fault.New(fault.InvalidArgument,
-			"the userscript's @match, @include and @exclude rule out %s. Go to a page that it is for, or set persist.", in.page.URL())
-	}
-	if in.result.Value != nil && !fromStart && in.script.Header != nil && in.script.Header.RunAt == "document-start" {
-		in.call.Notify("The page had loaded already. Set reload to see the script at document-start.")
-	}
-	watcher.Settle(ctx)
-	return in.keep(delivery)
 }

@@ -137,7 +137,7 @@ func TestPersist(t *testing.T) {
 
 func TestAKeptScriptWaitsForItsSelector(t *testing.T) {
 	p := open(t, "/")
-	const addLate = `document.body.append(document.createElement("aside"))`
+	const addLate = `document.body.appendChild(document.createElement("aside")).append("late")`
 	p.inject(args{"js": addLate})
 	p.inject(args{"js": `document.querySelector("aside").id = "seen"`, "waitForSelector": "aside, nav", "persist": "late"})
 	p.shows("/other", addLate, "null")
