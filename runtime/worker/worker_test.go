@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"strconv"
+	"sync/atomic"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -24,7 +25,7 @@ func handle(job *worker.Job) ([]byte, error) {
 	case "ask":
 		return job.Call(context.Background(), "question", json.RawMessage(`1`))
 	case "spin":
-		job.Emit("spinning", nil)
+		job.Emit(strconv.Itoa(os.Getpid()), nil)
 		for n := 0; ; n++ {
 			_ = strconv.Itoa(n)
 		}
@@ -109,5 +110,18 @@ func TestABusyWorkerHoldsUpNobodyAndEndsWithItsContext(t *testing.T) {
 	}})
 	if !errors.Is(err, cause) {
 		t.Fatal(err)
+	}
+}
+
+func TestThereIsALimitToTheJobsAtOnce(t *testing.T) {
+	t.Cleanup(kind.Stop)
+	var running atomic.Int32
+	var another func(context.Context, string, json.RawMessage) (json.RawMessage, error)
+	another = func(ctx context.Context, _ string, _ json.RawMessage) (json.RawMessage, error) {
+		running.Add(1)
+		return kind.Run(ctx, worker.Request{Input: []byte("ask"), Host: another})
+	}
+	if _, err := another(t.Context(), "", nil); !fault.Is(err, fault.Limit) || running.Load() != 33 {
+		t.Fatal(running.Load(), err)
 	}
 }

@@ -64,7 +64,13 @@ func TestASecretIsKnownByItsKeyInAResult(t *testing.T) {
 	}
 }
 
+func TestASlowPatternEndsBeforeTheDeadline(t *testing.T) {
+	t.Parallel()
+	open(t, "/").expectFailure("browser_run_code", args{"code": `/^(?=a)(a+)+$/.test("a".repeat(50) + "!")`}, fault.ScriptError, "5s")
+}
+
 func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
+	t.Parallel()
 	p := open(t, "/")
 	for _, c := range []struct {
 		code      string
@@ -85,6 +91,9 @@ func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
 		{"const a = []; a.push(a); a.flat(Infinity)", 60_000, fault.Limit, "stack"},
 		{"let a; for (let i = 0; i < 1e4; i++) a = {a}; return a", 60_000, fault.Limit, "1000 deep"},
 		{`return "x".repeat(1e7 + 1)`, 60_000, fault.Limit, "10000000 characters"},
+		{`await fetch("/huge")`, 60_000, fault.Limit, "32 MB"},
+		{`for (let i = 0; i <= 50; i++) await site.inject({css: "a {}", persist: "n" + i})`, 60_000, fault.Limit, "50 scripts"},
+		{"1", 3_600_001, fault.InvalidArgument, "3600000"},
 		{"//" + strings.Repeat("x", 4<<20), 60_000, fault.Limit, "4 MB"},
 	} {
 		p.expectFailure("browser_run_code", args{"code": c.code, "timeoutMs": c.timeoutMs}, c.want, c.words)
@@ -101,6 +110,13 @@ func TestALongLogIsCut(t *testing.T) {
 	logs := p.Call("browser_run_code", p.with(args{"code": `for (let i = 0; i < 5000; i++) console.log(i)`})).Fields["logs"].([]any)
 	if len(logs) != 1001 || !strings.Contains(logs[1000].(string), "left out") {
 		t.Errorf("%d lines, ending %v", len(logs), logs[len(logs)-1])
+	}
+}
+
+func TestALongListOfRequestsIsCut(t *testing.T) {
+	js := `await Promise.all(Array.from({length: 110}, (_, i) => window.fetch("/echo?" + i)))`
+	if requests := open(t, "/").inject(args{"js": js}).Requests; len(requests) != 100 {
+		t.Errorf("%d requests", len(requests))
 	}
 }
 

@@ -43,6 +43,7 @@ func serveSite(t *testing.T) string {
 		http.SetCookie(w, &http.Cookie{Name: "session", Value: sessionCookie, HttpOnly: true})
 		fmt.Fprintf(w, `{"method":%q,"signedIn":%t,"type":%q,"body":%q}`, r.Method, len(r.Cookies()) > 0, kind, body)
 	})
+	mux.HandleFunc("/huge", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 32<<20+1)) })
 	mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	return browsertest.ServeHandler(t, mux)
 }
