@@ -22,12 +22,13 @@ const sessionCookie = "c00k1e-9f8e7d6c5b4a39281706"
 
 // serveSite's /strict has a policy that allows no inline script or style, and no eval.
 func serveSite(t *testing.T) string {
-	const home = `<!doctype html><title>Home</title><script src="/app.js"></script><h1>Hello</h1>`
+	const home = `<!doctype html><title>Home</title><script src="/app.js"></script><h1>Hello</h1><script src="/last.js"></script>`
 	mux := http.NewServeMux()
 	files := browsertest.Files(map[string]string{
 		"/": home, "/other": home, "/strict": home,
-		"/app.js": `window.app = {version: 7, sawEarly: window.early ?? null}`,
-		"/framed": `<iframe src="http://frame.test:{{port}}/other"></iframe>`,
+		"/app.js":  `window.app = {version: 7, sawEarly: window.early ?? null}`,
+		"/last.js": "",
+		"/framed":  `<iframe src="http://frame.test:{{port}}/other"></iframe>`,
 	})
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/strict" {
