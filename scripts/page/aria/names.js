@@ -1,13 +1,13 @@
 // Accessible names by the W3C's Accessible Name and Description Computation and its HTML mapping.
 
-import { cachedPerWalk } from "./cache.js";
 import { collapseSpace, dom } from "./dom.js";
 import { flatChildren } from "./flat.js";
 import { generatedText, mayHaveGeneratedText } from "./generated.js";
+import { labelElementsOf, referencedElements } from "./labels.js";
 import { isPresentational, roleOf, wordSet } from "./roles.js";
 import { isSecretField } from "./secrets.js";
 import { liveStyleOf } from "./style.js";
-import { isAriaHidden } from "./visibility.js";
+import { drawnChildren, isAriaHidden } from "./visibility.js";
 
 const maxNameChars = 2000;
 const maxNameNodes = 1000;
@@ -20,7 +20,6 @@ const rolesWithoutName = wordSet(`
   term time`);
 const rangeRoles = wordSet("meter progressbar scrollbar slider spinbutton");
 const tagsWithoutText = wordSet("script style noscript template iframe title desc");
-const labelableTags = wordSet("button input meter output progress select textarea");
 const captionTags = new Map([
   ["fieldset", "legend"],
   ["figure", "figcaption"],
@@ -60,34 +59,6 @@ export function labelOf(element, role) {
  */
 export function isNamedByContent(element, role) {
   return role ? rolesNamedByContent.has(role) : dom.tag(element) === "summary";
-}
-
-/**
- * The elements that an attribute such as `aria-labelledby` points to.
- * @param {Element} element
- * @param {string} attribute
- * @returns {Element[]}
- */
-export function referencedElements(element, attribute) {
-  const ids = dom.attr(element, attribute);
-  return ids ? ids.split(/\s+/, 100).flatMap((id) => dom.byId(element, id) ?? []) : [];
-}
-
-/** `element.labels` searches the whole tree for each control, so one pass serves a walk instead. */
-const labelsByControl = cachedPerWalk((/** @type {ParentNode} */ root) => {
-  const labels = /** @type {NodeListOf<HTMLLabelElement>} */ (dom.queryAll(root, "label"));
-  return Map.groupBy(labels, (label) => /** @type {Element | null} */ (label.control));
-});
-
-/**
- * The `<label>` elements of a control.
- * @param {Element} element
- * @returns {Element[]}
- */
-export function labelElementsOf(element) {
-  const tag = dom.tag(element);
-  const labelable = labelableTags.has(tag) || tag.includes("-");
-  return (labelable && labelsByControl(dom.root(element)).get(element)) || [];
 }
 
 /**
@@ -192,7 +163,7 @@ function inputButtonText(input) {
 function contentText(element, naming, ownTextShows = true) {
   const generates = mayHaveGeneratedText(element);
   let text = generates ? generatedText(element, "::before") : "";
-  const children = flatChildren(element);
+  const children = naming.hidden ? flatChildren(element) : drawnChildren(element);
   if (dom.hasAttr(element, "aria-owns")) children.push(...referencedElements(element, "aria-owns"));
   for (const child of children) {
     if (naming.chars > maxNameChars || naming.visited.size > maxNameNodes) return text;

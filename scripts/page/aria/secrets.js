@@ -1,20 +1,11 @@
 // Which fields hold a secret. Their values never enter a name, a snapshot or a bundle.
 
 import { dom } from "./dom.js";
+import { labelElementsOf } from "./labels.js";
+import "./toggles.js";
 
-/**
- * A "show password" button turns the field into a text field, which is no less secret.
- * @type {WeakSet<Node>}
- */
-const oncePasswords = new WeakSet();
-
-/** @param {MutationRecord[]} changes */
-function notePasswordToggles(changes) {
-  for (const { oldValue, target } of changes) if (oldValue?.toLowerCase() === "password") oncePasswords.add(target);
-}
-
-const passwordToggles = new MutationObserver(notePasswordToggles);
-passwordToggles.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+/** @type {(input: HTMLInputElement) => boolean} */
+const isOrWasPassword = Reflect.get(globalThis, "wasPasswordField");
 
 const secretAutocomplete = /\b(?:(?:current|new)-password|one-time-code|cc-(?:number|csc|exp))\b/i;
 const secretFieldWords =
@@ -28,12 +19,10 @@ const typedInputTypes = new Set(["text", "tel", "number"]);
  */
 export function isSecretField(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  notePasswordToggles(passwordToggles.takeRecords());
-  if (element.type === "password") oncePasswords.add(element);
-  if (oncePasswords.has(element)) return true;
+  if (isOrWasPassword(element)) return true;
   if (!typedInputTypes.has(element.type)) return false;
   if (secretAutocomplete.test(element.getAttribute("autocomplete") ?? "")) return true;
-  const labels = Array.from(element.labels ?? [], dom.text);
+  const labels = labelElementsOf(element).map(dom.text);
   const captions = [element.name, element.id, element.placeholder, element.ariaLabel ?? "", ...labels];
   return captions.some(namesSecret) || /^(?:disc|circle|square)$/.test(textSecurityOf(element));
 }

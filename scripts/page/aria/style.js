@@ -5,7 +5,7 @@ const liveStyles = { "": new WeakMap(), "::before": new WeakMap(), "::after": ne
 
 /**
  * @param {Element} element
- * @param {keyof liveStyles} [pseudo]
+ * @param {keyof typeof liveStyles} [pseudo]
  */
 export function liveStyleOf(element, pseudo = "") {
   const known = liveStyles[pseudo];

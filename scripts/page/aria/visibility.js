@@ -54,3 +54,13 @@ const isUnderAriaHidden = cachedPerWalk((element) => {
 export function isAriaHidden(element) {
   return !isDisplayed(element) || getComputedStyle(element).visibility !== "visible" || isUnderAriaHidden(element);
 }
+
+/**
+ * The element's children in the flat tree, but of a closed `<details>` only the summary.
+ * @param {Element} element
+ */
+export function drawnChildren(element) {
+  const children = flatChildren(element);
+  if (!(element instanceof HTMLDetailsElement) || element.open) return children;
+  return children.filter((child) => child instanceof Element && isDisplayed(child));
+}

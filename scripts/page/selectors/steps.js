@@ -1,7 +1,8 @@
 // Runs the steps that hostapi/locate/selector has parsed.
 
 import { dom } from "../aria/dom.js";
-import { labelElementsOf, nameOf, referencedElements } from "../aria/names.js";
+import { labelElementsOf, referencedElements } from "../aria/labels.js";
+import { nameOf } from "../aria/names.js";
 import { roleOf, roleSelector } from "../aria/roles.js";
 import { checkedState, expandedState, isDisabled, levelOf, pressedState, selectedState } from "../aria/states.js";
 import { isAriaHidden, isVisible } from "../aria/visibility.js";

@@ -1,8 +1,10 @@
 // `innerText`, continued into what it leaves out: shadow roots, frames, and content that is not laid out yet.
 
+import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
-import { flatChildren, flatParent } from "../aria/flat.js";
+import { flatParent } from "../aria/flat.js";
 import { isSecretField } from "../aria/secrets.js";
+import { drawnChildren } from "../aria/visibility.js";
 import { elementOf } from "../refs.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
 
@@ -28,7 +30,7 @@ export function readVisibleText(ref) {
       for (; up && !partial.has(up); up = flatParent(up)) partial.add(up);
     }
   };
-  survey(document);
+  withAriaCache(() => survey(document));
   return { text: root ? textUnder(root, partial).toWellFormed() : "", secrets };
 }
 
@@ -51,7 +53,7 @@ function textUnder(element, partial) {
   if (frameIds.has(element)) return `\n\0${frameIds.get(element)}\0\n`;
   if (element instanceof HTMLElement && !partial.has(element)) return dom.renderedText(element).replaceAll("\0", "");
   const style = getComputedStyle(element);
-  const showsText = style.visibility === "visible" && !(element instanceof HTMLDetailsElement && !element.open);
+  const showsText = style.visibility === "visible";
   const keepsSpace = style.whiteSpaceCollapse !== "collapse";
   let text = "";
   let atLineStart = true;
@@ -59,7 +61,7 @@ function textUnder(element, partial) {
     text += more;
     if (more) atLineStart = more.endsWith("\n");
   };
-  for (const child of style.contentVisibility === "hidden" ? [] : flatChildren(element)) {
+  for (const child of style.contentVisibility === "hidden" ? [] : drawnChildren(element)) {
     if (child instanceof Text && showsText) {
       const data = child.data.replaceAll("\0", "");
       add(keepsSpace ? data : (atLineStart ? data.trimStart() : data).replace(/\s+/g, " "));

@@ -1,11 +1,12 @@
 // One pass over the flat tree, which turns what is displayed into lines.
 
 import { collapseSpace, dom } from "../aria/dom.js";
-import { flatChildren, flatContains } from "../aria/flat.js";
-import { labelElementsOf, nameOf } from "../aria/names.js";
+import { flatContains } from "../aria/flat.js";
+import { labelElementsOf } from "../aria/labels.js";
+import { nameOf } from "../aria/names.js";
 import { roleOf, wordSet } from "../aria/roles.js";
 import { liveStyleOf } from "../aria/style.js";
-import { isDisplayed, isVisible } from "../aria/visibility.js";
+import { drawnChildren, isDisplayed, isVisible } from "../aria/visibility.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
 import { addStates, markupHintOf, readValue } from "./details.js";
 import { controlRoles, OutlineLine, textLine } from "./line.js";
@@ -269,16 +270,6 @@ function isUnaskedHost(element) {
   if (element.firstChild || askedHosts.has(element) || shadowRootOf(element) || !isVisible(element)) return false;
   askedHosts.add(element);
   return true;
-}
-
-/**
- * A closed `<details>` draws only its summary.
- * @param {Element} element
- */
-function drawnChildren(element) {
-  const children = flatChildren(element);
-  if (!(element instanceof HTMLDetailsElement) || element.open) return children;
-  return children.filter((child) => child instanceof Element && isDisplayed(child));
 }
 
 /**
