@@ -150,19 +150,27 @@ func (s *scanner) bareValue(k key, place secrecy, start int) int {
 		s.number(place, k.name, value, k.quote)
 		return 0
 	}
-	head := text[:min(len(text), judgedBytes)]
-	code := strings.ContainsAny(head, ".([{") || isAddress(text) || isDate(text)
-	if shape := shapeOf(text); s.known.allowed[text] || !looksRandom(text) &&
-		(place != secret || code || len(text) < shortestSecret || shape.letters == 0 || shape.digits == 0 && !shouted(text)) {
+	if s.known.allowed[text] || !isBareSecret(place, text) {
 		return 0
 	}
 	s.hide(value)
 	return value.end
 }
 
-// shouted recognizes a long value in capitals, which prose has no use for.
-func shouted(value string) bool {
-	return len(value) >= 16 && len(value) < judgedBytes && value == strings.ToUpper(value)
+func isBareSecret(place secrecy, value string) bool {
+	head := value[:min(len(value), judgedBytes)]
+	if strings.Contains(strings.TrimRight(head, "="), "=") { // a chain of assignments
+		return false
+	}
+	if looksRandom(value) {
+		return true
+	}
+	if place != secret || len(value) < shortestSecret || strings.ContainsAny(head, ".([{") || isAddress(value) || isDate(value) {
+		return false
+	}
+	// Prose has no use for a word with digits in it, or a long one in capitals.
+	s := shapeOf(value)
+	return s.letters > 0 && (s.digits > 0 || s.capitals == s.letters && len(value) >= 16)
 }
 
 // argumentPair looks at the "," at i for a name and its value, as in setItem("token", "…").

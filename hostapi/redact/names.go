@@ -44,6 +44,9 @@ func classify(name string) secrecy {
 		}
 		result, previous = afterWord(result, previous, lower[start:i]), lower[start:i]
 	}
+	if result == secret && strings.Count(name, " ") >= 3 { // a sentence, as translation files have for keys
+		return suspect
+	}
 	return result
 }
 

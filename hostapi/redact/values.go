@@ -11,10 +11,10 @@ const (
 
 // shape counts what a value is made of.
 type shape struct {
-	letters, digits, spaces int
-	foreign                 int // bytes that tokens are not written with
-	switches                int // from letter to digit, digit to letter, or lower to upper case
-	hex                     bool
+	letters, capitals, digits, spaces int
+	foreign                           int // bytes that tokens are not written with
+	switches                          int // from letter to digit, digit to letter, or lower to upper case
+	hex                               bool
 }
 
 func shapeOf(value string) shape {
@@ -22,7 +22,10 @@ func shapeOf(value string) shape {
 	var previous byte
 	for _, c := range []byte(value[:min(len(value), judgedBytes)]) {
 		switch {
-		case isLetter(c):
+		case isUpper(c):
+			s.letters++
+			s.capitals++
+		case isLower(c):
 			s.letters++
 		case isDigit(c):
 			s.digits++
@@ -46,11 +49,11 @@ func looksRandom(value string) bool {
 		return false
 	}
 	s := shapeOf(value)
-	if s.spaces+s.foreign > 0 || s.letters == 0 {
-		return false
-	}
-	return s.hex || s.digits > 0 && s.switches >= 4 || s.switches*4 >= s.letters
+	return s.spaces+s.foreign == 0 && s.letters > 0 && (s.hex || s.digits > 0 && s.switches >= 4 || s.mixesCase())
 }
+
+// mixesCase tells random letters, of which half are capitals, from a name in camel case.
+func (s shape) mixesCase() bool { return s.capitals*3 >= s.letters && s.switches*6 >= s.letters }
 
 // learnable reports whether a value from a secret place can be removed everywhere without harm.
 func learnable(value string) bool {
@@ -113,8 +116,7 @@ func harmless(value string) bool {
 
 func isAddress(value string) bool {
 	if strings.HasPrefix(value, "/") { // or base64 that happens to start so
-		s := shapeOf(value)
-		return s.switches*4 < s.letters
+		return !shapeOf(value).mixesCase()
 	}
 	return strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
 }
