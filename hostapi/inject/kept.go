@@ -104,8 +104,7 @@ func (k *Kept) add(ctx context.Context, name, source, world string) error {
 	remove, err := page.Broadcast(ctx, k.page, cdppage.AddScriptToEvaluateOnNewDocument,
 		cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source, WorldName: world},
 		func(session *cdp.Session, added cdppage.AddScriptToEvaluateOnNewDocumentResult) {
-			cdp.Start(session, cdppage.RemoveScriptToEvaluateOnNewDocument,
-				cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+			cdp.Start(session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(added))
 		})
 	k.removes[name] = append(k.removes[name], remove)
 	return err

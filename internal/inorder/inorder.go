@@ -4,6 +4,8 @@ package inorder
 import (
 	"context"
 	"sync"
+
+	"github.com/sitehand/sitehand/internal/stack"
 )
 
 // Go runs work on a new goroutine, and returns once work has ended or has first asked for its context's Done
@@ -13,6 +15,7 @@ func Go(ctx context.Context, work func(context.Context)) {
 	started := make(chan struct{})
 	start := sync.OnceFunc(func() { close(started) })
 	go func() {
+		stack.Grow()
 		defer start()
 		work(&watched{ctx, start})
 	}()

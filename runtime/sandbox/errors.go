@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -42,15 +43,15 @@ func (r *Runtime) failure(err error) error {
 // Whereabouts is the stack of a run that its context ended: where it was running, or else the calls that it
 // was waiting for, the latest first.
 func (r *Runtime) Whereabouts() string {
-	stack := r.interruptedAt
+	stacks := []string{r.interruptedAt}
 	// The stacks are only a hint, and the interrupt may still land here.
 	r.VM.ClearInterrupt()
 	_ = r.guard(func() {
 		for _, call := range slices.Backward(r.pending) {
-			stack += stringAt(call, "stack")
+			stacks = append(stacks, stringAt(call, "stack"))
 		}
 	})
-	return stack
+	return strings.Join(stacks, "")
 }
 
 // thrown keeps the code of an error that has one of ours, as those of the host do.

@@ -2,6 +2,7 @@ package scripts_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -94,7 +95,7 @@ func TestReplyHasOnlyTheScriptsOwnDoings(t *testing.T) {
 		t.Fatalf("%+v", result)
 	}
 	expectWords(t, result.Errors[0], "Error: mine", "line 2")
-	if request := result.Requests[0]; request.Method != "POST" || request.URL != p.origin+"/echo" || request.Status != 200 {
+	if request := result.Requests[0]; request.Method != http.MethodPost || request.URL != p.origin+"/echo" || request.Status != 200 {
 		t.Errorf("%+v", request)
 	}
 }
