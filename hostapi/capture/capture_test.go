@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/sitehand/sitehand/hostapi/act"
 	"github.com/sitehand/sitehand/hostapi/capture"
@@ -139,7 +140,8 @@ func TestScopeAndSelections(t *testing.T) {
 }
 
 func TestWhatIsMissedIsAGap(t *testing.T) {
-	source := sourceOf(t, `<iframe id="dead" src="http://127.0.0.1:1/"></iframe><p hidden id="long"></p><div id="deep" hidden></div><script>
+	source := sourceOf(t, `<iframe id="dead" src="http://127.0.0.1:1/"></iframe>
+		<iframe id="lazy" loading="lazy" src="/" style="margin-top: 90000px"></iframe><p hidden id="long"></p><div id="deep" hidden></div><script>
 		long.textContent = "é ".repeat(1_010_000);
 		for (let i = 0, at = deep; i < 1100; i++) at = at.appendChild(document.createElement("div"));</script>`)
 	b := captured(t, source, capture.Options{
@@ -151,8 +153,28 @@ func TestWhatIsMissedIsAGap(t *testing.T) {
 	b.wantGap(t, "dom", "more than 1000 deep")
 	b.wantGap(t, "dom", "dom.html is cut")
 	b.wantGap(t, "frame", "#dead")
+	b.wantGap(t, "frame", "#lazy was not read")
 	b.wantGap(t, "screenshot", "minimised")
 	want(t, "the cut is marked", strings.Contains(b.file("dom.html"), "\n… truncated (20"), true)
+}
+
+func TestOtherKindsOfDocument(t *testing.T) {
+	url := browsertest.Serve(t, map[string]string{
+		"/a.svg": `<svg xmlns="http://www.w3.org/2000/svg"><style><![CDATA[a > b {}]]></style><g><a href="#x"><rect width="9" height="9"/></a></g></svg>`,
+		"/a.txt": "plain <text>",
+		"/set":   `<frameset cols="50%,50%"><frame src="/a.txt"><frame src="/a.svg"></frameset>`,
+		"/head":  `<style>/*` + strings.Repeat("a large sheet ", 160_000) + `*/</style><p>Body`,
+	})
+	source := sourceAt(t, "about:blank")
+	for address, markup := range map[string]string{
+		"about:blank": "<body>", url + "/a.svg": "a &gt; b", url + "/a.txt": "plain &lt;text&gt;", url + "/set": "<rect ", url + "/head": "<p>Body",
+	} {
+		must(source.Page.Navigate(t.Context(), address, page.Load))
+		b := captured(t, source, capture.Options{})
+		if last := b.DOM.Nodes[len(b.DOM.Nodes)-1]; !last.Sel.Unique || len(b.Gaps) > 0 || !strings.Contains(b.file("dom.html"), markup) {
+			t.Errorf("%s gave %+v, with the gaps %v", address, last, b.Gaps)
+		}
+	}
 }
 
 func TestAPageThatChangesGetsSelectorsThatHoldNow(t *testing.T) {
@@ -168,6 +190,10 @@ func TestAPageThatChangesGetsSelectorsThatHoldNow(t *testing.T) {
 
 func TestABundleNeverOverwritesAnother(t *testing.T) {
 	source, folder := sourceOf(t, "<p>Hello"), t.TempDir()
+	abandoned := filepath.Join(folder, ".draft-of-a-killed-process")
+	if err := errors.Join(os.Mkdir(abandoned, 0o700), os.Chtimes(abandoned, time.Time{}, time.Now().Add(-2*time.Hour))); err != nil {
+		t.Fatal(err)
+	}
 	dirs := map[string]bool{}
 	for range 4 {
 		b := captured(t, source, capture.Options{Folder: folder})

@@ -87,11 +87,14 @@ func (s *stitcher) add(d *document, top record.Node) {
 func (s *stitcher) addFrame(parent *document, owner frameOwner) {
 	child := s.byFrameID[owner.ID]
 	delete(s.byFrameID, owner.ID)
+	miss := func(cause string) { s.unread = append(s.unread, unreadFrame{parent.nodes[owner.Element], cause}) }
 	switch {
 	case child == nil:
-		s.unread = append(s.unread, unreadFrame{parent.nodes[owner.Element], "it has no document yet, or the browser does not share it."})
+		miss("it has no document yet, or the browser does not share it.")
 	case child.err != nil:
-		s.unread = append(s.unread, unreadFrame{parent.nodes[owner.Element], s.redactor.Text(fault.From(child.err).Message)})
+		miss(s.redactor.Text(fault.From(child.err).Message))
+	case owner.Remote && child.URL == "about:blank":
+		miss("it has not loaded yet. Scroll to it or wait, and capture again.")
 	default:
 		top := record.Node{Rect: record.Rect{X: owner.Corner[0], Y: owner.Corner[1]}}
 		if child.Origin != parent.Origin || child.Origin == "null" {

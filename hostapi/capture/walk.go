@@ -63,6 +63,7 @@ type frameOwner struct {
 	Element int32    `json:"element"`
 	ID      string   `json:"id"`
 	Corner  [2]int32 `json:"box"`
+	Remote  bool     `json:"remote"` // its src is a web address
 }
 
 type walkOptions struct {

@@ -23,6 +23,8 @@ const (
 	maxCodeSize = 64 << 20
 )
 
+var errNotCompiled = errors.New("does not compile as WebAssembly")
+
 // engines are a worker's, by cache folder. A worker runs one job at a time.
 var engines = map[string]*engine{}
 
@@ -46,7 +48,10 @@ func serve(workerJob *worker.Job) ([]byte, error) {
 		}
 		engines[strings.Clone(j.cacheDir)] = e
 	}
-	if err := e.serve(ctx, j, workerJob.Emit); err != nil {
+	switch err := e.serve(ctx, j, workerJob.Emit); {
+	case errors.Is(err, errNotCompiled) && j.module.Path == "": // the code is sound, so the cache is not
+		return nil, fault.New(fault.PluginError, "module %q %w. Check that the disk has room, run `sitehand stop`, and delete %s.", j.module.Name, err, j.cacheDir)
+	case err != nil:
 		return nil, j.module.Failure("%v", err)
 	}
 	return nil, nil
@@ -109,7 +114,7 @@ func (e *engine) compile(ctx context.Context, module plugins.Module) (wazero.Com
 	}
 	compiled, err := e.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), code)
 	if err != nil {
-		return nil, fmt.Errorf("does not compile as WebAssembly: %w", err)
+		return nil, fmt.Errorf("%w: %w", errNotCompiled, err)
 	}
 	if err := checkExports(compiled); err != nil {
 		return nil, errors.Join(err, compiled.Close(ctx))

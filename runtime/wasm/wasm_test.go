@@ -78,8 +78,27 @@ func TestGoGuest(t *testing.T) {
 	if err := runner.Run(t.Context(), guest, titled(""), func(string, []byte) error { return full }); !errors.Is(err, full) {
 		t.Errorf("got %v, want the writer's own error", err)
 	}
-	if cached, err := filepath.Glob(filepath.Join(dir, "cache", "*", "*")); err != nil || len(cached) == 0 {
-		t.Errorf("the cache holds %v: %v", cached, err)
+}
+
+func TestADamagedCacheIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	runner := wasm.NewRunner(dir)
+	if err := runner.Check(t.Context(), plugins.Rank); err != nil {
+		t.Fatal(err)
+	}
+	runner.Close()
+	cached, err := filepath.Glob(filepath.Join(dir, "*", "*"))
+	if err != nil || len(cached) == 0 {
+		t.Fatalf("the cache holds %v: %v", cached, err)
+	}
+	for _, path := range cached {
+		if err := os.Truncate(path, 100); err != nil {
+			t.Fatal(err)
+		}
+	}
+	defer runner.Close()
+	if err := runner.Check(t.Context(), plugins.Rank); !fault.Is(err, fault.PluginError) || !strings.Contains(err.Error(), "delete "+dir) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -77,7 +77,7 @@ class DocumentRecorder {
   hosts = [];
   /** @type {{element: number, value: string, secret: boolean}[]} */
   fields = [];
-  /** @type {{element: number, id: string, box: number[]}[]} */
+  /** @type {{element: number, id: string, box: number[], remote: boolean}[]} */
   frames = [];
   /** @type {Record<number, number>} The place of each marked ref in `elements`. */
   marks = {};
@@ -242,7 +242,8 @@ class DocumentRecorder {
     const { paddingLeft, paddingTop } = getComputedStyle(element);
     const left = x + element.clientLeft + (Number.parseFloat(paddingLeft) || 0);
     const top = y + element.clientTop + (Number.parseFloat(paddingTop) || 0);
-    this.frames.push({ element: index, id: frameIds.get(element) ?? "", box: [wholePixels(left), wholePixels(top)] });
+    const remote = element instanceof HTMLIFrameElement && element.src.startsWith("http");
+    this.frames.push({ element: index, id: frameIds.get(element) ?? "", box: [left, top].map(wholePixels), remote });
   }
 }
 

@@ -9,7 +9,11 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/sdk"
 )
 
-const maxHTMLChars = 2_000_000
+const (
+	maxHTMLChars = 2_000_000
+	// A head that is larger would leave too little room for the body.
+	maxHeadBytes = maxHTMLChars / 4
+)
 
 // inertHead comes before any of the page's markup, so that opening the file runs nothing and loads nothing.
 const inertHead = `<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" ` +
@@ -20,7 +24,7 @@ const inertHead = `<!doctype html><meta charset="utf-8"><meta http-equiv="Conten
 func WriteDOMHTML(f *sdk.File, r *record.Record) {
 	w := htmlWriter{Tree: r.Tree, f: f.Raw(inertHead)}
 	scope := int32(r.Meta.Scope)
-	if r.Tree.Tag(scope) == "body" && r.Tree.Host(scope) == record.None {
+	if r.Tree.Tag(scope) == "body" && r.Tree.Host(scope) == record.None && bytesBefore(r.Tree, scope) <= maxHeadBytes {
 		scope = 0 // the head has the styles and metadata that explain the body
 	}
 	w.node(scope)
@@ -30,6 +34,16 @@ func WriteDOMHTML(f *sdk.File, r *record.Record) {
 			" of " + strconv.Itoa(w.chars) + " characters. Capture a part of the page with `selector`."})
 	}
 	f.Raw("\n")
+}
+
+func bytesBefore(tree *record.Tree, node int32) (size int) {
+	for i := range node {
+		size += len(tree.Get(tree.Nodes[i].Text))
+		for _, attr := range tree.Attrs(i) {
+			size += len(tree.Get(attr.Value))
+		}
+	}
+	return size
 }
 
 type htmlWriter struct {
