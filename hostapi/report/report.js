@@ -303,8 +303,12 @@ function showCapture() {
   const facts = [when(capture.capturedAt), counted(capture.nodes, "node"), counted(capture.requests, "request")];
   byId("facts").textContent = facts.join("  ·  ");
   byId("sheet").style.maxWidth = `${capture.width}px`;
-  if (screenshot) byId("sheet").prepend(screenshot);
-  else byId("sheet").style.aspectRatio = `${capture.width} / ${capture.height}`;
+  if (screenshot) {
+    byId("sheet").prepend(screenshot);
+  } else {
+    byId("sheet").style.aspectRatio = `${capture.width} / ${capture.height}`;
+    byId("stage").prepend(note("This capture has no screenshot, so only the boxes are drawn."));
+  }
 
   if (drift) addDriftView(drift);
   const leftOut = capture.leftOut > 0 && `${counted(capture.leftOut, "more element")} can be found in dom.json.`;

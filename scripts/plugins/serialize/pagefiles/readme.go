@@ -38,7 +38,7 @@ func WriteReadme(f *sdk.File, r *record.Record) {
 	for _, name := range meta.Files {
 		switch {
 		case name == "screenshot.png":
-			f.Raw("| `screenshot.png` | The whole page as it looked; nothing in it is redacted |\n")
+			f.Raw("| `screenshot.png` | The whole page as it looked, not redacted; `report.html` holds a copy |\n")
 		case !isBody(name):
 			f.Raw("| ").CodeCell(name).Raw(" | Written by a plugin |\n")
 		}
