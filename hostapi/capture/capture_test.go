@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -99,8 +100,8 @@ func TestNoSecretReachesAnyFile(t *testing.T) {
 		<input type="password" id="pw"><script>pw.value = "correct-" + "Horse-42"</script>
 		<input autocomplete="cc-number" value="$7"><iframe srcdoc="<meta name=api-token content=$8>"></iframe>
 		<textarea name="client_secret">$9</textarea><label>Password <input value="$10"></label><!-- $0 -->`
-	for i := len(secrets) - 1; i >= 0; i-- {
-		markup = strings.ReplaceAll(markup, "$"+strconv.Itoa(i), secrets[i])
+	for i, secret := range slices.Backward(secrets) {
+		markup = strings.ReplaceAll(markup, "$"+strconv.Itoa(i), secret)
 	}
 	source := sourceOf(t, markup)
 	b := captured(t, source, capture.Options{})

@@ -119,14 +119,14 @@ func (t *Tree) AppendTo(message []byte) []byte {
 	message = t.appendTo(message, "STRD", "STRE")
 	message = appendRows(message, "NODE", t.Nodes)
 	message = appendRows(message, "PAIR", t.Pairs)
-	return appendRows(message, "CLAS", t.ClassNames)
+	return appendRows(message, "CLSN", t.ClassNames)
 }
 
 // Tree checks and returns the message's tree. No method of it can then go out of bounds or loop.
 func (s Sections) Tree() (*Tree, error) {
 	t := &Tree{}
 	err := errors.Join(t.read(s, "STRD", "STRE"), readRows(s, "NODE", &t.Nodes),
-		readRows(s, "PAIR", &t.Pairs), readRows(s, "CLAS", &t.ClassNames))
+		readRows(s, "PAIR", &t.Pairs), readRows(s, "CLSN", &t.ClassNames))
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +139,7 @@ func (s Sections) Tree() (*Tree, error) {
 		}
 	}
 	if !t.has(t.ClassNames...) {
-		return nil, malformed("CLAS", "names a missing string")
+		return nil, malformed("CLSN", "names a missing string")
 	}
 	for i := range t.Nodes {
 		if !t.validNode(int32(i)) {

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"runtime/debug"
 	"unsafe"
-
-	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
 // Statuses of run and write.
@@ -30,26 +28,11 @@ func alloc(size uint32) unsafe.Pointer {
 
 //go:wasmexport sitehand_v1_run
 func run(message unsafe.Pointer, size uint32) uint32 {
-	if err := handle(unsafe.Slice((*byte)(message), size)); err != nil {
+	if err := Run(unsafe.Slice((*byte)(message), size), write); err != nil {
 		hostFail(err.Error())
 		return statusFailed
 	}
 	return statusOK
-}
-
-func handle(message []byte) error {
-	if handler == nil {
-		return errors.New("the module calls neither sdk.Rank nor sdk.Serialize from init")
-	}
-	decoded, err := record.Decode(message)
-	if err != nil {
-		return err
-	}
-	bundle := NewBundle(write)
-	if err := handler(decoded, bundle); err != nil {
-		return err
-	}
-	return bundle.Close()
 }
 
 func write(name string, data []byte) error {

@@ -4,10 +4,14 @@
 //
 //	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared
 //
-// The package also builds natively, so that a module's logic can be tested with a Bundle that writes to memory.
+// The package also builds natively, so that a module's logic can be tested with Run or NewBundle.
 package sdk
 
-import "github.com/sitehand/sitehand/scripts/plugins/record"
+import (
+	"errors"
+
+	"github.com/sitehand/sitehand/scripts/plugins/record"
+)
 
 // RankingStream is the name under which a rank module writes its result.
 const RankingStream = "ranking"
@@ -26,4 +30,20 @@ func Rank(rank func(*record.Record) (*record.Ranking, error)) {
 		}
 		return out.write(RankingStream, ranking.AppendTo(record.AppendHeader(nil)))
 	}
+}
+
+// Run is one call from the host.
+func Run(message []byte, write func(name string, data []byte) error) error {
+	if handler == nil {
+		return errors.New("the module calls neither sdk.Rank nor sdk.Serialize from init")
+	}
+	decoded, err := record.Decode(message)
+	if err != nil {
+		return err
+	}
+	bundle := NewBundle(write)
+	if err := handler(decoded, bundle); err != nil {
+		return err
+	}
+	return bundle.Close()
 }
