@@ -12,7 +12,7 @@ import (
 
 func TestABodyHasNoWayOut(t *testing.T) {
 	p := open(t, "/")
-	outside := filepath.Join(t.TempDir(), "marker.txt")
+	outside := filepath.Join(t.TempDir(), "marker.png")
 	if err := os.WriteFile(outside, []byte("marker"), 0o600); err != nil {
 		t.Fatal(err)
 	}
