@@ -74,6 +74,7 @@ func init() {
 	onTab("pw.emulateMedia", (*tab).EmulateMedia)
 
 	onTab("pw.listen", (*tab).Listen)
+	onTab("pw.consoleMessages", (*tab).ConsoleMessages)
 	onTab("pw.answerDialog", (*tab).AnswerDialog)
 	onTab("pw.downloadPath", (*tab).DownloadPath)
 	onTab("pw.downloadFailure", (*tab).DownloadFailure)

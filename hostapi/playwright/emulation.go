@@ -1,11 +1,8 @@
 package playwright
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -73,10 +70,10 @@ func (t *Tab) Viewport(ctx context.Context, _ Target) (Size, error) {
 	return size, err
 }
 
-// MediaArgs change the media type and features. A nil value ends its emulation.
+// MediaArgs change the media type and features. A null value ends its emulation.
 type MediaArgs struct {
 	Target
-	Media map[string]*string `json:"media"`
+	Media map[string]string `json:"media"`
 }
 
 // EmulateMedia changes what the page's media queries see.
@@ -94,10 +91,10 @@ func (t *Tab) EmulateMedia(ctx context.Context, args MediaArgs) (Result, error) 
 	media := maps.Clone(state.media)
 	for name, value := range args.Media {
 		option := options[name]
-		if value != nil && !slices.Contains(strings.Fields(option.values), *value) {
-			return Result{}, fault.New(fault.InvalidArgument, "%s cannot be %q. Use null or one of: %s.", name, *value, option.values)
+		if err := oneOf(name, value, option.values); err != nil {
+			return Result{}, err
 		}
-		media[option.feature] = *cmp.Or(value, new(""))
+		media[option.feature] = value
 	}
 	params := emulation.SetEmulatedMediaParams{Media: media[""]}
 	for feature, value := range media {

@@ -120,6 +120,8 @@ func (t *Tab) onPageEvent(happened page.Event) {
 		t.send("frameattached", frameEvent{Frame: e.Frame.ID})
 	case page.FrameDetached:
 		t.send("framedetached", frameEvent{Frame: e.Frame.ID})
+	case page.Crashed:
+		t.send("crash", nil)
 	case page.Closed:
 		t.send("close", nil)
 	case page.Console:
@@ -131,6 +133,7 @@ func (t *Tab) onPageEvent(happened page.Event) {
 	case *page.Download:
 		t.send("download", map[string]any{"id": t.remember(e), "url": e.URL, "suggestedFilename": e.Name})
 	case page.Popup:
+		t.Tab(e.Page) // its dialogs are the script's to answer too
 		go t.sendPopup(e.Page)
 	case page.FileChooser:
 		go t.sendChooser(e)
@@ -149,16 +152,32 @@ func (t *Tab) sendConsole(message page.Console) {
 		}
 	}
 	described, _ := t.handles.KeepAll(args) // at the limit of handles, a message still has its text
+	t.send("console", describeConsole(message, described))
+}
+
+func describeConsole(message page.Console, args []*evaluate.Described) map[string]any {
 	location := map[string]any{"url": message.URL, "lineNumber": message.Line, "columnNumber": message.Column}
-	t.send("console", map[string]any{"type": message.Type, "text": message.Text, "location": location, "args": described})
+	return map[string]any{"type": message.Type, "text": message.Text, "location": location, "args": args}
+}
+
+// ConsoleMessages gives what browser_console would, from before the script too. Their arguments are not kept.
+func (t *Tab) ConsoleMessages(context.Context, Target) (described []map[string]any, _ error) {
+	messages, _ := t.page.ConsoleMessages()
+	for _, message := range messages {
+		described = append(described, describeConsole(message, nil))
+	}
+	return described, t.page.Main().MayRead()
 }
 
 func describeUncaught(uncaught page.Uncaught) map[string]string {
 	stack := page.ExceptionText(uncaught.Details)
-	message, _, _ := strings.Cut(stack, "\n    at ")
-	name := ""
-	if thrown := uncaught.Details.Exception; thrown != nil && thrown.Subtype == "error" {
-		name, message, _ = strings.Cut(message, ": ")
+	// Of an error in another origin's script, the browser gives only the console's words.
+	message, _, _ := strings.Cut(strings.TrimPrefix(stack, "Uncaught "), "\n    at ")
+	name, rest, named := strings.Cut(message, ": ")
+	if named && !strings.Contains(name, " ") {
+		message = rest
+	} else {
+		name = ""
 	}
 	return map[string]string{"name": name, "message": message, "stack": stack}
 }

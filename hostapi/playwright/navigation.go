@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -29,11 +28,8 @@ func (t *Tab) load(ctx context.Context, args LoadArgs, run func(context.Context,
 	if until == "networkidle0" {
 		until = page.NetworkIdle // Puppeteer's word, which Playwright takes too
 	}
-	if !slices.Contains([]page.WaitUntil{page.Load, page.DOMContentLoaded, page.NetworkIdle, page.Commit}, until) {
-		return fault.New(fault.InvalidArgument, "%q is not a load state. Use load, domcontentloaded, networkidle or commit.", until)
-	}
 	frame, err := t.frame(args.Target)
-	if err != nil {
+	if err = cmp.Or(err, oneOf("the load state", string(until), "load domcontentloaded networkidle commit")); err != nil {
 		return err
 	}
 	return args.bound(ctx, func(ctx context.Context) error {

@@ -73,6 +73,7 @@ type shotLook struct {
 // Screenshot pictures the page or an element, and also saves the picture if a path is given.
 func (t *Tab) Screenshot(ctx context.Context, args ShotArgs) ([]byte, error) {
 	quality, err := args.jpegQuality()
+	err = cmp.Or(err, oneOf("animations", args.Animations, "allow disabled"), oneOf("caret", args.Caret, "hide initial"), oneOf("scale", args.Scale, "css device"))
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
-	"strings"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 
@@ -14,7 +12,6 @@ import (
 	"github.com/sitehand/sitehand/hostapi/evaluate"
 	"github.com/sitehand/sitehand/hostapi/locate"
 	"github.com/sitehand/sitehand/hostapi/page"
-	"github.com/sitehand/sitehand/internal/fault"
 )
 
 // Count is how many elements match now.
@@ -147,8 +144,8 @@ func (t *Tab) WaitFor(ctx context.Context, args StateArgs) (result Result, err e
 	if args.Selector == nil {
 		states = "visible hidden stable enabled disabled editable"
 	}
-	if !slices.Contains(strings.Fields(states), args.State) {
-		return result, fault.New(fault.InvalidArgument, "%q is not a state to wait for. Use one of: %s.", args.State, states)
+	if err := oneOf("state", args.State, states); err != nil {
+		return result, err
 	}
 	err = t.retry(ctx, args.Target, func(ctx context.Context) error {
 		element, err := t.inState(ctx, args)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,20 +32,28 @@ type Target struct {
 // Page is the id of the target's page.
 func (t Target) Page() string { return t.PageID }
 
+// oneOf refuses an option that is set to none of the words in allowed.
+func oneOf(name, value, allowed string) error {
+	if value == "" || slices.Contains(strings.Fields(allowed), value) {
+		return nil
+	}
+	return fault.New(fault.InvalidArgument, "%s cannot be %q. Use one of: %s.", name, value, strings.ReplaceAll(allowed, " ", ", "))
+}
+
 func milliseconds(count float64) time.Duration {
 	const year = 365 * 24 * time.Hour
 	return time.Duration(min(count*float64(time.Millisecond), float64(year)))
 }
 
-// lastWords is how long before the script's own deadline a wait gives up, so that it can still say what it saw.
-const lastWords = 150 * time.Millisecond
+// lastWords is how long before the script is killed a wait gives up, so that it can still say what it saw.
+const lastWords = 800 * time.Millisecond
 
 // bound runs work within the target's timeout. If that ends it, the error is a TIMEOUT with work's last words.
 func (t Target) bound(ctx context.Context, work func(context.Context) error) error {
 	limit := milliseconds(t.Timeout)
 	summary := func() string { return fmt.Sprintf("Timeout %vms exceeded.", t.Timeout) }
-	if deadline, ok := ctx.Deadline(); ok && (limit <= 0 || limit > time.Until(deadline)-lastWords) {
-		limit = max(time.Until(deadline)-lastWords, time.Millisecond)
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) > 2*lastWords && (limit <= 0 || limit > time.Until(deadline)-lastWords) {
+		limit = time.Until(deadline) - lastWords
 		summary = func() string {
 			return "Timeout exceeded: the script has no time left. Raise timeoutMs if it needs more."
 		}

@@ -59,7 +59,7 @@ export const PW_OPTION_TYPES = {
   name: "Text",
   noWaitAfter: "boolean",
   omitBackground: "boolean",
-  params: "string | URLSearchParams | Record<string, string | number | boolean>",
+  params: "string | Iterable<[string, string]> | Record<string, string | number | boolean>",
   path: "string",
   polling: 'number | "raf"',
   position: "Point",

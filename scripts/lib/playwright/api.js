@@ -96,6 +96,7 @@ export const PW_API = {
     ariaSnapshot: "(options?: {timeout}): Promise<string>",
     bringToFront: "(): Promise<void>",
     close: "(): Promise<void>",
+    consoleMessages: "(): Promise<ConsoleMessage[]>",
     context: "(): BrowserContext",
     emulateMedia: "(options?: {colorScheme, contrast, forcedColors, media, reducedMotion}): Promise<void>",
     exposeBinding:
@@ -311,6 +312,7 @@ export const PW_API = {
 export const PW_EVENTS = {
   close: "Page",
   console: "ConsoleMessage",
+  crash: "Page",
   dialog: "Dialog",
   domcontentloaded: "Page",
   download: "Download",

@@ -30,12 +30,20 @@ export async function pwCall(object, member, { tab, ...target }, method, args = 
     return await host.call(`pw.${method}`, { pageId: tab.id, ...target, ...args, timeout });
   } catch (error) {
     const failure = /** @type {Fault} */ (error);
-    failure.message = `${pwLabel(object, member)}: ${failure.message}`;
+    failure.message = `${pwLabel(object, member)}: ${failure.message.replace(`pw.${method}: `, "")}`;
     throw failure;
   } finally {
     // What a call set off is heard before the call returns.
     pwDrainEvents();
   }
+}
+
+/**
+ * Rethrows an error, unless it only says that there is no page left to tidy up or to answer.
+ * @param {unknown} error
+ */
+export function pwUnlessClosed(error) {
+  if (/** @type {Fault} */ (error).code !== "PAGE_NOT_FOUND") throw error;
 }
 
 /**

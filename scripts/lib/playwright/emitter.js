@@ -82,21 +82,19 @@ export class PwEmitter {
       }
     };
     const closed = () => reject(pwFault(`${label}: the page has been closed.`, "PAGE_NOT_FOUND"));
+    // Made now, so that its stack leads to the line that waits.
+    const overdue = pwFault("", "TIMEOUT");
     const expire = () => {
       const others = refused.length > 0 && `${refused.length} did not match, lately ${refused.slice(-3).join(", ")}`;
       const seen = lastSeen?.() ?? (others || "none came");
-      reject(
-        pwFault(`${label}: Timeout ${timeout}ms exceeded while waiting for event "${event}": ${seen}.`, "TIMEOUT"),
-      );
+      overdue.message = `${label}: Timeout ${timeout}ms exceeded while waiting for event "${event}": ${seen}.`;
+      reject(overdue);
     };
     this.add(event, consider);
     if (event !== "close") this.add("close", closed);
     const timer = timeout > 0 ? setTimeout(expire, timeout) : undefined;
     try {
       return already?.() || (await promise);
-    } catch (error) {
-      // A timer's stack does not lead to the line of the script that waits. This one does.
-      throw error instanceof TimeoutError ? pwFault(error.message, "TIMEOUT") : error;
     } finally {
       clearTimeout(timer);
       this.remove(event, consider);

@@ -1,6 +1,6 @@
 // Turns the host's events into the objects that listeners get.
 
-import { pwCall } from "./calls.js";
+import { pwCall, pwUnlessClosed } from "./calls.js";
 import { PW, PwObject, pwOptions } from "./declared.js";
 import { pwArgument, pwUpload } from "./elements.js";
 import { pwHandle } from "./handles.js";
@@ -70,7 +70,7 @@ async function pwAnswerBinding(tab, { name, call, frame, args }) {
   } catch (error) {
     answer = pwArgument({ name, call, error, failed: true });
   }
-  await pwCall(tab.page, "exposeBinding", { tab, frame }, "answerBinding", answer);
+  await pwCall(tab.page, "exposeBinding", { tab, frame }, "answerBinding", answer).catch(pwUnlessClosed);
 }
 
 /**
@@ -170,7 +170,7 @@ class PwFileChooser extends PwHappening {
   }
 }
 
-class PwConsoleMessage extends PwHappening {
+export class PwConsoleMessage extends PwHappening {
   args() {
     return this[PW].data.args.map((/** @type {Json} */ described) => pwHandle(this[PW].tab, described));
   }

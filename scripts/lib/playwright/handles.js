@@ -1,6 +1,6 @@
 // Evaluation, and the handles that it gives.
 
-import { pwCall } from "./calls.js";
+import { pwCall, pwUnlessClosed } from "./calls.js";
 import { PW, PwObject, pwFault, pwLabel, pwOptions } from "./declared.js";
 import { pwAddElementMethods, pwArgument } from "./elements.js";
 import { pwUnpack } from "./values.js";
@@ -104,7 +104,7 @@ class PwJSHandle extends PwObject {
   }
 
   async dispose() {
-    await pwCall(this, "dispose", this[PW], "dispose");
+    await pwCall(this, "dispose", this[PW], "dispose").catch(pwUnlessClosed);
   }
 
   /** @param {[Script]} args */

@@ -5,6 +5,7 @@ import { pwCall } from "./calls.js";
 import { PwTabs } from "./context.js";
 import { PW, pwFault, pwLabel, pwOptions } from "./declared.js";
 import { pwOnElement, pwScreenshot } from "./elements.js";
+import { PwConsoleMessage } from "./events.js";
 import { PwDocument, pwLoad } from "./frame.js";
 import { PwKeyboard, PwMouse } from "./input.js";
 import { PwAPIRequestContext } from "./request.js";
@@ -46,6 +47,11 @@ export class PwPage extends PwDocument {
 
   context() {
     return pwTabs.context;
+  }
+
+  async consoleMessages() {
+    const messages = await pwCall(this, "consoleMessages", this[PW], "consoleMessages");
+    return messages.map((/** @type {Json} */ data) => new PwConsoleMessage({ tab: this.#tab, data }));
   }
 
   async opener() {

@@ -1,6 +1,6 @@
 // `page.route`: the host pauses each request, and the script's handlers decide what becomes of it.
 
-import { pwBase64, pwCall } from "./calls.js";
+import { pwBase64, pwCall, pwUnlessClosed } from "./calls.js";
 import { PW, PwObject, pwFault, pwOptions } from "./declared.js";
 import { pwDeferred } from "./emitter.js";
 import { PwAPIResponse, pwFetch, pwHeaderList } from "./request.js";
@@ -142,7 +142,10 @@ class PwRoute extends PwObject {
   async fulfill(options) {
     const { body, contentType, headers, json, path, response, status } = pwOptions(this, "fulfill", options);
     if (json !== undefined && body !== undefined) throw pwFault("route.fulfill: give either body or json.");
-    const base = response instanceof PwAPIResponse ? response[PW] : {};
+    if (response && !(response instanceof PwAPIResponse)) {
+      throw pwFault("route.fulfill: response must come from route.fetch or page.request.");
+    }
+    const base = response?.[PW] ?? {};
     const text = json === undefined ? body : JSON.stringify(json);
     await this.#finish("fulfill", "fulfillRoute", {
       status: status ?? base.status ?? 200,
@@ -178,6 +181,6 @@ class PwRoute extends PwObject {
    */
   #finish(member, method, args) {
     this.#settle(member, true);
-    return pwCall(this, member, this[PW], method, { id: this.#id, ...args });
+    return pwCall(this, member, this[PW], method, { id: this.#id, ...args }).catch(pwUnlessClosed);
   }
 }

@@ -1,6 +1,6 @@
 // What the facade knows about each page that a script has met.
 
-import { pwPumpEvents } from "./calls.js";
+import { pwPumpEvents, pwUnlessClosed } from "./calls.js";
 import { PwEmitter } from "./emitter.js";
 import { pwDeliverEvent } from "./events.js";
 import { PwFrame } from "./frame.js";
@@ -43,7 +43,12 @@ export class PwTab {
    * @param {boolean} wanted
    */
   listen(event, wanted) {
-    host.callSync("pw.listen", { pageId: this.id, event, wanted });
+    try {
+      host.callSync("pw.listen", { pageId: this.id, event, wanted });
+    } catch (error) {
+      if (wanted) throw error;
+      pwUnlessClosed(error);
+    }
     pwPumpEvents((sent) => pwDeliverEvent(this.tabs.get(sent.pageId), sent));
   }
 

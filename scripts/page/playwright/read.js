@@ -97,7 +97,7 @@ export function readElements(refs, property) {
   const isRendered = property === "innerText";
   return refs
     .map(elementOf)
-    .map((each) => (isRendered && each instanceof HTMLElement ? dom.renderedText : dom.text)(each));
+    .map((each) => (isRendered && each instanceof HTMLElement ? dom.renderedText(each) : dom.text(each)));
 }
 
 /**
