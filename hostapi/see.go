@@ -6,13 +6,11 @@ import (
 	"encoding/hex"
 	"unicode/utf8"
 
-	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/see"
 	"github.com/sitehand/sitehand/hostapi/workspace"
 )
 
 func init() {
-	OnNewPage(func(_ *Session, p *page.Page) { see.WatchPasswordFields(p) })
 	Register("page.snapshot", takeSnapshot)
 	Register("page.text", readText)
 }

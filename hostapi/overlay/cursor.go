@@ -19,6 +19,14 @@ func DrawCursor(ctx context.Context, p *page.Page, x, y float64, clicking bool) 
 	return p.Main().Call(ctx, "drawCursor", nil, x, y, clicking)
 }
 
+// FollowClick moves the cursor to a click that has been made, if anyone could be watching: the browser has a window,
+// or something has been drawn on the page before. A page that cannot draw it now goes without.
+func FollowClick(ctx context.Context, p *page.Page, x, y float64) {
+	if !p.Browser().Info().Headless || usageOf(p).drawn.Load() {
+		_ = DrawCursor(ctx, p, x, y, true)
+	}
+}
+
 // Hide keeps the overlay out of screenshots until show is called. It costs nothing on a page that never had one.
 func Hide(ctx context.Context, p *page.Page) (show func()) {
 	if !usageOf(p).drawn.Load() || p.Main().Call(ctx, "setOverlayHidden", nil, true) != nil {

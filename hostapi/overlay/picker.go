@@ -77,7 +77,6 @@ func AwaitPick(ctx context.Context, source capture.Source, timeout time.Duration
 	usageOf(p).drawn.Store(true)
 	source.Runner.Warm()
 	ctx, end := context.WithCancelCause(ctx)
-	defer end(nil)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout,
 		fault.New(fault.Timeout, "the user picked nothing in %v. Tell them to click an element in the tab, and wait again.", timeout))
 	defer cancel()
@@ -90,6 +89,7 @@ func AwaitPick(ctx context.Context, source capture.Source, timeout time.Duration
 
 	r := round{source, lastRound.Add(1), time.Now().Add(timeout + stopPatience), make(chan pickerEvent)}
 	defer r.stop(context.WithoutCancel(ctx))
+	// The watchers end first, so that none arms a picker that has been taken down.
 	defer end(nil)
 	defer p.Listen(func(event page.Event) {
 		if loaded, ok := event.(page.Lifecycle); ok && loaded.Stage == page.DOMContentLoaded {

@@ -11,15 +11,27 @@ const (
 	maxFindBytes = 1000
 	// maxContextLines is the largest row, item or match that find shows whole.
 	maxContextLines = 20
+	// maxDescribingLines is how much of a nameless control's content a list of controls keeps.
+	maxDescribingLines = 4
 )
 
 // interactive keeps the controls, the text that tells nameless ones apart, and the frames and dialogs that hold them.
 func (o outline) interactive() outline {
 	kept := make([]bool, len(o))
-	for i, parent := range o.ancestry() {
+	// wanted counts down the lines that may still describe the last nameless control, which ends at depth.
+	wanted, depth := 0, 0
+	for i := range o {
 		l := &o[i]
-		describesParent := parent >= 0 && o[parent].control && o[parent].name == "" && o[parent].text == "" && parent == i-1
-		kept[i] = l.control || describesParent || l.role == "iframe" || l.role == "cut" || l.isDialog() || l.has("scrollable")
+		kept[i] = l.control || l.role == "iframe" || l.role == "cut" || l.isDialog() || l.has("scrollable")
+		switch {
+		case l.control && l.name == "" && l.text == "":
+			wanted, depth = maxDescribingLines, l.depth
+		case l.depth <= depth:
+			wanted = 0
+		case wanted > 0 && !kept[i] && (l.name != "" || l.text != ""):
+			kept[i] = true
+			wanted--
+		}
 	}
 	return o.only(kept)
 }

@@ -209,6 +209,9 @@ func (w *walk) redacted(r *redact.Redactor) outline {
 		if l.name != "" {
 			l.name = Shorten(r.Text(l.name), maxNameChars)
 		}
+		if l.has("hint=") {
+			l.states = r.Text(l.states)
+		}
 		if l.url != "" {
 			l.url = Shorten(r.URL(l.url), maxURLChars)
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 const everyday = `
-<style>.off { display: none } .starred::before { content: "★" / "Starred " } .hand { cursor: pointer }</style>
+<style>.off { display: none } .starred::before { content: "★" / "Starred " } .icon::before { content: "\f1f8" } .hand { cursor: pointer }</style>
 <nav aria-label="Main"><ul><li><a href="/a">Home</a><li><a href="/b" aria-current="page"><b>Ord</b>ers</a></ul></nav>
 <h1>Your <em>orders</em></h1>
 <p>One <b>sentence</b>, with <a href="/c">a link</a> in it.<br>Next <a href="/c">line</a>.</p>
@@ -24,6 +24,7 @@ const everyday = `
   <button aria-label="Close">×</button><button><i class="fa fa-trash"></i></button>
   <button class="starred" aria-pressed="true">Tea</button>
 </form>
+<p style="display: flex">Took<b>9 ms</b></p><button class="icon">Bin</button>
 <details><summary>More</summary>Closed text</details>
 <table><caption>Totals</caption><tr><th>Item<th>Price<tr><td>Tea<td>$4<tr><td><td><a href="/d">Pay</a></table>
 <div class="hand"><span>Pointer</span></div><div contenteditable>Draft</div>
@@ -57,6 +58,8 @@ const everydaySnapshot = `
 - button "Close" [ref]: ×
 - button [hint=fa-trash] [ref]
 - button "Starred Tea" [pressed] [ref]
+- text: Took 9 ms
+- button "Bin" [ref]
 - summary "More" [expanded=false] [ref]
 - table "Totals" [ref]
   - row [header]: Item | Price
@@ -140,7 +143,7 @@ func TestPageTextCannotForgeALine(t *testing.T) {
 
 // Each role and name of a snapshot must lead a role selector back to the same element.
 func TestRoleSelectorsAgreeWithTheSnapshot(t *testing.T) {
-	p := open(t, `<a href=/s>Services</a><a href=/t title=Tip><img alt="" src="data:,"></a>
+	p := open(t, `<a href=/s>&#xf0c0; Services</a><a href=/t title=Tip><img alt="" src="data:,"></a>
 		<span id=verb hidden>Delete</span><button id=me aria-labelledby="verb me">draft.txt</button>
 		<label><input type=checkbox> Repeat <input type=number value=3 aria-label=Count> times</label>
 		<button><svg><title>Search</title></svg></button><input placeholder=Town>

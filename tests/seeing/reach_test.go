@@ -61,6 +61,27 @@ func TestUnreadableFramesAreMarkedAndHoldNothingUp(t *testing.T) {
 	has(t, snapshot, `iframe "Stuck" [unreadable]`, `iframe "Gone" [unreadable]`, `button "Fine"`)
 }
 
+func TestFramesWithoutScriptsOrHTML(t *testing.T) {
+	p := openURL(t, browsertest.Serve(t, map[string]string{
+		"/": `<iframe title=Locked sandbox srcdoc="<button>Inert</button>"></iframe><object title=Drawing data=/a.svg></object>
+			<iframe title=Set src=/set></iframe><iframe title=Blank></iframe>`,
+		"/a.svg": `<svg xmlns="http://www.w3.org/2000/svg"><defs><text>Unused</text></defs><a href="/b"><text y="20">Drawn</text></a></svg>`,
+		"/set":   `<frameset><frame title=Old src=/old></frameset>`,
+		"/old":   `<p>Framed`,
+	}))
+	same(t, p.snapshot(nil), `
+- iframe "Locked" [ref]
+  - button "Inert" [ref]
+- iframe "Drawing" [ref]
+  - link "Drawn" [ref]
+- iframe "Set" [ref]
+  - iframe "Old" [ref]
+    - text: Framed
+- iframe "Blank" [ref]
+`)
+	has(t, p.Call("site_text", nil).Text, "Inert", "Drawn", "Framed")
+}
+
 func TestShadowRootsAndSlots(t *testing.T) {
 	p := open(t, `<input aria-label=Plain><div><template shadowrootmode=open><input aria-label=Open><slot name=a>Fallback</slot></template>Unslotted</div>
 		<div><template shadowrootmode=closed>Before <slot></slot> after<input aria-label=Closed></template><b>slotted</b></div>

@@ -75,6 +75,7 @@ func TestInteractiveAndFind(t *testing.T) {
 - link "Read" [ref]
 - generic [clickable] [ref]
   - heading "Card" [level=2]
+  - text: More
 - dialog [ref]
   - button "Yes" [ref]
 `)

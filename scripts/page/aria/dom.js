@@ -113,3 +113,11 @@ export function collapseSpace(text) {
     .replace(/\s{2,}|[^\S ]/g, " ")
     .trim();
 }
+
+/**
+ * `collapseSpace` without the private characters that icon fonts draw, which nobody can read or type.
+ * @param {string} text
+ */
+export function legibleText(text) {
+  return collapseSpace(/[\ue000-\uf8ff]/.test(text) ? text.replace(/[\ue000-\uf8ff]/g, "") : text);
+}

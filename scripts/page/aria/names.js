@@ -168,7 +168,7 @@ function contentText(element, naming, ownTextShows = true) {
   for (const child of children) {
     if (naming.chars > maxNameChars || naming.visited.size > maxNameNodes) return text;
     if (child instanceof Text && ownTextShows) {
-      const data = child.length > 200 ? child.data.replace(/\s+/g, " ").slice(0, maxNameChars + 1) : child.data;
+      const data = child.length > 200 ? child.data.slice(0, 50 * maxNameChars).replace(/\s+/g, " ") : child.data;
       naming.chars += data.length;
       text += data;
     } else if (child instanceof Element && !isNestedGroup(element, child)) {

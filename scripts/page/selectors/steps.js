@@ -1,6 +1,6 @@
 // Runs the steps that hostapi/locate/selector has parsed.
 
-import { dom } from "../aria/dom.js";
+import { dom, legibleText } from "../aria/dom.js";
 import { labelElementsOf, referencedElements } from "../aria/labels.js";
 import { nameOf } from "../aria/names.js";
 import { roleOf, roleSelector } from "../aria/roles.js";
@@ -118,7 +118,7 @@ const selectorEngines = {
   },
 
   role({ source: role, text, states = {}, includeHidden = false }) {
-    const test = text && compileTextTest(text);
+    const test = text && compileTextTest(text, legibleText);
     const wanted = Object.entries(states);
     const matches = (/** @type {Element} */ element) =>
       roleOf(element) === role &&

@@ -5,6 +5,11 @@ export const controlRoles = wordSet(`
   button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio scrollbar searchbox slider
   spinbutton summary switch tab textbox treeitem`);
 
+/** Roles that get a ref so that a snapshot or screenshot can be aimed at them. */
+export const targetRoles = wordSet(`
+  alertdialog application audio canvas complementary dialog form grid main navigation region table tabpanel tree
+  treegrid video`);
+
 /** One line of a snapshot, with the lines indented under it. */
 export class OutlineLine {
   name = "";

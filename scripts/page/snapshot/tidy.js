@@ -1,5 +1,6 @@
 // Takes out of a line, once its children are known, whatever would say nothing new.
 
+import { legibleText } from "../aria/dom.js";
 import { isNamedByContent, labelOf, nameOf } from "../aria/names.js";
 import { wordSet } from "../aria/roles.js";
 
@@ -21,8 +22,8 @@ const unwrappedRoles = wordSet("figure generic group img rowgroup");
 export function nameLine(line, element, role) {
   const isPart = role === "row" || cellRoles.has(role);
   const byContent = !isPart && isNamedByContent(element, role) && (line.control || line.controlsBelow === 0);
-  line.name = byContent ? nameOf(element, role) : labelOf(element, role);
-  if (byContent && line.name.length > maxShownNameChars) line.name = labelOf(element, role);
+  line.name = legibleText(byContent ? nameOf(element, role) : labelOf(element, role));
+  if (byContent && line.name.length > maxShownNameChars) line.name = legibleText(labelOf(element, role));
   if (!line.name || line.children.length === 0) return;
   if (byContent) {
     dropTextGivenBy(line.name, line);

@@ -1,24 +1,21 @@
 // One pass over the flat tree, which turns what is displayed into lines.
 
-import { collapseSpace, dom } from "../aria/dom.js";
+import { dom, legibleText } from "../aria/dom.js";
 import { flatContains } from "../aria/flat.js";
-import { labelElementsOf } from "../aria/labels.js";
 import { nameOf } from "../aria/names.js";
 import { roleOf, wordSet } from "../aria/roles.js";
 import { liveStyleOf } from "../aria/style.js";
 import { drawnChildren, isDisplayed, isVisible } from "../aria/visibility.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
+import { actionMarkOf, hasStandIn, isScrollPane, settleClickable } from "./affordances.js";
 import { addStates, markupHintOf, readValue } from "./details.js";
-import { controlRoles, OutlineLine, textLine } from "./line.js";
-import { clickListeners } from "./listeners.js";
+import { controlRoles, OutlineLine, targetRoles, textLine } from "./line.js";
 import { attachLine, dropTextGivenBy, nameLine } from "./tidy.js";
 
 const maxOutlineElements = 500_000;
 const maxOutlineChars = 10_000_000;
 const maxOutlineDepth = 1000;
 const maxPossibleHosts = 200;
-/** An element that listens for clicks over more controls than this is passing them on, not a target itself. */
-const maxControlsInClickable = 3;
 
 const undrawnTags = wordSet("clipPath defs desc head marker mask metadata noscript pattern script style symbol title");
 const opaqueTags = wordSet("audio canvas embed frame iframe img input meter progress select textarea video");
@@ -26,15 +23,11 @@ const opaqueTags = wordSet("audio canvas embed frame iframe img input meter prog
 const selfNamedTags = wordSet("audio canvas summary video");
 /** Without attributes, these have no name, state or value. They are the bulk of a large page. */
 const plainTags = wordSet("li ol td th tr ul");
-/** An icon font's glyphs are in the private use area. */
-const readableCharacter = /[^\s\p{Co}]/u;
+const phrasingTags = wordSet("a b code em i label small span strong time");
 const frameTags = wordSet("embed frame iframe object");
 const textRoles = wordSet(`
   caption code definition document emphasis generic insertion mark math none paragraph presentation rowgroup separator
   strong subscript superscript term time`);
-const targetRoles = wordSet(`
-  alertdialog application audio canvas complementary dialog form grid main navigation region table tabpanel tree
-  treegrid video`);
 
 /** Reads one document, or one element of it. */
 export class OutlineWalk {
@@ -75,7 +68,7 @@ export class OutlineWalk {
     const style = liveStyleOf(element);
     const { display } = style;
     if (display === "none") return;
-    const flow = flowOf(display);
+    const flow = display === "block" && phrasingTags.has(tag) && isInFlexRow(element) ? "word" : flowOf(display);
     const visible = style.visibility === "visible";
     const role = visible ? roleOf(element) : "";
     const isControl = controlRoles.has(role);
@@ -174,7 +167,7 @@ export class OutlineWalk {
     this.run = "";
     if (!runStart) return;
     this.runStart = null;
-    const texts = this.preformatted ? run.split("\n").map((text) => text.trimEnd()) : [collapseSpace(run)];
+    const texts = this.preformatted ? run.split("\n").map((text) => text.trimEnd()) : [legibleText(run)];
     for (const text of texts) if (text) parent.add(textLine(text, runStart));
   }
 
@@ -222,7 +215,7 @@ export class OutlineWalk {
     if (role === "link") line.url = dom.attr(element, "href") ?? "";
     else if (tag !== "button" || role !== "button") readValue(line, element);
     if (opaqueTags.has(tag)) line.text = this.withinTextLimit(line.text);
-    const isMute = line.control && line.children.length === 0 && !readableCharacter.test(line.name + line.text);
+    const isMute = line.control && line.children.length === 0 && !line.name && !line.text;
     const hint = isMute && markupHintOf(element);
     if (hint) line.states.push(`hint=${hint}`);
   }
@@ -237,7 +230,7 @@ export class OutlineWalk {
     if (control instanceof HTMLInputElement && hasStandIn(control)) {
       line.role = roleOf(control);
       line.control = line.hasRef = true;
-      line.name = nameOf(control, line.role);
+      line.name = legibleText(nameOf(control, line.role));
       addStates(line, control, line.role);
       readValue(line, control);
       dropTextGivenBy(line.name, line);
@@ -259,6 +252,17 @@ function flowOf(display) {
   return display.startsWith("table-") ? "tablePart" : "block";
 }
 
+/**
+ * A flex row makes blocks of its children, which still read as one line.
+ * @param {Element} element
+ */
+function isInFlexRow(element) {
+  const parent = dom.parentElement(element);
+  if (!parent) return false;
+  const style = liveStyleOf(parent);
+  return style.display.endsWith("flex") && style.flexDirection === "row";
+}
+
 /** @type {WeakSet<Element>} */
 const askedHosts = new WeakSet();
 
@@ -270,58 +274,4 @@ function isUnaskedHost(element) {
   if (element.firstChild || askedHosts.has(element) || shadowRootOf(element) || !isVisible(element)) return false;
   askedHosts.add(element);
   return true;
-}
-
-/**
- * Whether the input is out of sight, and is worked through its label.
- * @param {HTMLInputElement} input
- */
-function hasStandIn(input) {
-  const { type } = input;
-  if (type !== "checkbox" && type !== "radio" && type !== "file") return false;
-  return !isVisible(input) && labelElementsOf(input).some(isVisible);
-}
-
-/**
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isScrollPane(element, style) {
-  const overflow = style.overflowY;
-  if ((overflow !== "auto" && overflow !== "scroll") || element instanceof HTMLHtmlElement) return false;
-  return dom.scrollHeight(element) > dom.clientHeight(element) + 1;
-}
-
-/**
- * How an element that is no control by its role can be acted on, or "".
- * @param {Element} element
- * @param {string} tag
- * @param {boolean} pointer
- */
-function actionMarkOf(element, tag, pointer) {
-  if (dom.hasAttrs(element)) {
-    if (dom.hasAttr(element, "contenteditable") && dom.matches(element, ":read-write")) return "editable";
-    if (dom.attr(element, "draggable") === "true") return "draggable";
-    if (dom.attr(element, "tabindex") === "0") return "clickable";
-  }
-  return (pointer || clickListeners.has(element)) && tag !== "html" && tag !== "body" ? "clickable" : "";
-}
-
-/**
- * A list or table that listens for clicks does so for its items; a large container, for its controls.
- * @param {OutlineLine} line
- * @param {Element} element
- */
-function settleClickable(line, element) {
-  const items = line.children.filter((child) => child.role === "listitem" || child.role === "row");
-  const forItems = items.length > 1 && items.length === line.children.length;
-  if (forItems) {
-    for (const item of items) item.control = item.hasRef = item.control || item.controlsBelow === 0;
-    line.controlsBelow += items.length;
-  }
-  const passesOn = line.controlsBelow > maxControlsInClickable && liveStyleOf(element).cursor !== "pointer";
-  if (!forItems && (!passesOn || line.role === "row" || line.role === "listitem")) return;
-  line.states.shift();
-  line.control = false;
-  line.hasRef = targetRoles.has(line.role) || line.states.length > 0;
 }
