@@ -86,7 +86,7 @@ func TestPickingWithANote(t *testing.T) {
 	lacks(t, p.snapshot(nil), "Esc")
 	p.Call("site_cursor", args{"x": 50, "y": 80, "click": true})
 	p.press("x", "Escape")
-	p.Call("browser_click", p.on(args{"ref": "#save"}))
+	p.Call("site_cursor", args{"x": 50, "y": 80, "click": true})
 	p.press("a", "Shift+Enter", "b", "Enter")
 	picked := waiting.Wait()
 	has(t, string(picked.JSON), `"selector":"#save"`, `"note":"a\nb"`, `"text":"Save"`, `"rect":{"x":20,"y":60,"w":100,"h":40}`)
