@@ -42,13 +42,20 @@ func (s *scanner) stringEnd(i int, quote byte) (end int, closed bool) {
 }
 
 // scanEscaped scans part of the text with one kind of escape undone.
-func (s *scanner) scanEscaped(e extent, kind byte) {
+func (s *scanner) scanEscaped(e extent, kind byte) { s.scanEscapedAs("", e, kind) }
+
+// scanEscapedAs reads it as the value of a cookie header, if one is named.
+func (s *scanner) scanEscapedAs(cookieHeader string, e extent, kind byte) {
 	if s.depth == deepestEscape || e.end-e.start < shortestSecret {
 		return
 	}
 	escaped := s.slice(e)
 	inner := scanner{known: s.known, text: unescape(escaped, kind, nil), depth: s.depth + 1}
-	inner.scan()
+	if cookieHeader == "" {
+		inner.scan()
+	} else {
+		inner.cookieString(cookieHeader, extent{0, len(inner.text)})
+	}
 	if len(inner.spans) == 0 {
 		return
 	}

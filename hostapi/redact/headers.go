@@ -49,8 +49,9 @@ func isCookieHeader(name string) bool {
 // there was one. The browser joins several Set-Cookie headers with line breaks.
 func (s *scanner) cookieString(header string, e extent) bool {
 	text, before := s.slice(e), len(s.spans)
-	if strings.Contains(text, `\`) {
-		return false
+	if s.known != nil && strings.Contains(text, `\`) { // It is in a string, not straight from the browser.
+		s.scanEscapedAs(header, e, '\\')
+		return len(s.spans) > before
 	}
 	attribute := false
 	for start := e.start; text != ""; {

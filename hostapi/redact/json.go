@@ -6,6 +6,7 @@ import "strings"
 type container struct {
 	object bool
 	place  secrecy // of the container itself
+	card   bool    // it is a payment card
 	within bool    // some container around it is secret
 	named  secrecy // what its "name" member says about its "value" member
 }
@@ -18,7 +19,7 @@ func (c container) placeOf(key string) secrecy {
 		return c.place
 	case strings.EqualFold(key, "value"):
 		return max(c.named, c.place)
-	case c.place == secret && (key == "id" || key == "access" || key == "refresh"):
+	case c.card && key == "number", c.place == secret && (key == "id" || key == "access" || key == "refresh"):
 		return secret
 	case c.within || c.place == secret:
 		return max(classify(key), suspect)
@@ -64,8 +65,10 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 				s.scanEscaped(content, '\\')
 			}
 		case c == '{' || c == '[':
-			inner := container{object: c == '{', place: top.placeOf(key), within: top.within || top.place == secret}
-			open = append(open, inner)
+			open = append(open, container{
+				object: c == '{', place: top.placeOf(key), within: top.within || top.place == secret,
+				card: strings.HasSuffix(key, "card") || strings.HasSuffix(key, "Card"),
+			})
 			i++
 		case c == '}' || c == ']':
 			open = open[:max(1, len(open)-1)]

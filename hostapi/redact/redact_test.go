@@ -20,6 +20,7 @@ var cases = []string{
 	`password=‹hunter›&user=bob&user%5Bpassword%5D=‹p%26w›`,
 	`{"z":1,"author":"Ann","sessionCount":3,"id":12345678901234567890,"password":"‹a \"b\"›","max_tokens":4096}`,
 	`{"Incorrect user name or password.":"Falsches Passwort."}`,
+	`{"card":{"number":"‹4111111111111111›","brand":"visa"},"number":"7","set-cookie":"a=‹1›; Path=/\nb=‹\"2\"›"}`,
 	`{"tokens":["‹a›","‹b›"],"auth":true,"secret":null,"token":"","token_type":"Bearer","key":"PROJ-12"}`,
 	`{"session":{"id":"‹s1›","user":{"id":"0b0e7c9e-5f0a-4c1b-9d53-1f6a2b3c4d5e","name":"Ann"}}}`,
 	`{"headers":[{"name":"X-CSRF-Token","value":"‹abc›"},{"name":"Accept","value":"*/*"}]}`,

@@ -196,7 +196,9 @@ func (r *Recorder) keepPostData(x *exchange, postData string) {
 func (r *Recorder) keep(x *exchange, into *netlog.Side, side netlog.Side, contentType string) {
 	r.mu.Lock()
 	if *into = side; !r.buffer.reserve(x, len(side.Body)) {
-		*into = withoutBody(side)
+		if *into = withoutBody(side); !x.dropped {
+			r.buffer.droppedBodies++
+		}
 	}
 	redactor := r.redactor
 	r.mu.Unlock()

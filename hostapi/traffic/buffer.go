@@ -11,17 +11,18 @@ import (
 
 // A page's buffer holds this much. The oldest requests, or the oldest bodies, make room.
 const (
-	mostEntries  = 20_000
-	mostBytes    = 64 << 20
-	mostMessages = 1000 // of one WebSocket
-	mostHosts    = 10   // named among those left out
+	mostEntries     = 20_000
+	mostHeaderBytes = 32 << 20 // addresses included
+	mostBytes       = 64 << 20
+	mostMessages    = 1000 // of one WebSocket
+	mostHosts       = 10   // named among those left out
 )
 
 // buffer is the requests that have ended, and a count of all that was not kept.
 type buffer struct {
-	ended    []*exchange
-	bytes    int
-	stripped int // ended[:stripped] have given up their bodies
+	ended              []*exchange
+	bytes, headerBytes int
+	stripped           int // ended[:stripped] have given up their bodies
 
 	assets                                         int
 	foreignHosts                                   map[string]bool
@@ -30,7 +31,9 @@ type buffer struct {
 }
 
 func (b *buffer) add(x *exchange) {
-	if len(b.ended) == mostEntries {
+	b.headerBytes += x.headerBytes
+	for len(b.ended) == mostEntries || len(b.ended) > 0 && b.headerBytes > mostHeaderBytes {
+		b.headerBytes -= b.ended[0].headerBytes
 		b.forget(b.ended[0])
 		b.ended[0], b.ended = nil, b.ended[1:]
 		b.stripped = max(0, b.stripped-1)
@@ -108,8 +111,8 @@ func (b *buffer) gaps(entries []netlog.Entry) []string {
 			gaps = append(gaps, fmt.Sprintf(format, append([]any{count}, args...)...))
 		}
 	}
-	add(b.droppedEntries, "%d of the oldest requests were dropped: a page keeps %d.", mostEntries)
-	add(b.droppedBodies, "%d of the oldest requests lost their bodies: a page keeps %d MB.", mostBytes>>20)
+	add(b.droppedEntries, "%d of the oldest requests were dropped: a page keeps %d, or %d MB of their headers.", mostEntries, mostHeaderBytes>>20)
+	add(b.droppedBodies, "%d requests lost their bodies: a page keeps %d MB.", mostBytes>>20)
 	add(b.unsaid, "%d WebSocket messages were dropped: a socket keeps its first and its latest %d.", mostMessages/2)
 	add(b.foreign, "%d requests to other sites were not JSON, and were counted but not stored: %s.",
 		strings.Join(slices.Sorted(maps.Keys(b.foreignHosts)), ", "))

@@ -49,6 +49,7 @@ type exchange struct {
 	trigger           *netlog.Trigger
 	previous          *exchange // the hop before a redirect, whose trigger counts
 	bytes             int       // of bodies and messages
+	headerBytes       int
 	dropped           bool
 }
 
@@ -173,12 +174,12 @@ func (r *Recorder) onEvent(e Event) {
 	case e.Stage == Answered:
 		r.answer(x)
 	default:
-		learnHeaders(redactor, e.Request)
-		r.end(x)
+		r.end(x, learnHeaders(redactor, e.Request))
 	}
 }
 
-func learnHeaders(redactor *redact.Redactor, request *Request) {
+// learnHeaders also says how long they are, with the address.
+func learnHeaders(redactor *redact.Redactor, request *Request) (size int) {
 	redactor.URL(request.URL)
 	all := request.Headers()
 	if response := request.Response(); response != nil {
@@ -186,7 +187,9 @@ func learnHeaders(redactor *redact.Redactor, request *Request) {
 	}
 	for _, header := range all {
 		redactor.Header(header.Name, header.Value)
+		size += len(header.Name) + len(header.Value)
 	}
+	return size + len(request.URL)
 }
 
 func (r *Recorder) begin(e Event) {
@@ -246,8 +249,9 @@ func (r *Recorder) skip(x *exchange) {
 	r.buffer.skip(x)
 }
 
-func (r *Recorder) end(x *exchange) {
+func (r *Recorder) end(x *exchange, headerBytes int) {
 	r.mu.Lock()
+	x.headerBytes = headerBytes
 	if x.foreign {
 		r.skip(x)
 		r.mu.Unlock()

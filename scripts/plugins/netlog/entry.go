@@ -79,7 +79,7 @@ type Message struct {
 
 // Trigger is the action that caused a request.
 type Trigger struct {
-	Action   string `json:"action"` // click, fill, select, upload, press or submit
+	Action   string `json:"action"` // click, fill, press, select, upload or drag
 	Selector string `json:"selector"`
 	Name     string `json:"name"`
 	Role     string `json:"-"`
