@@ -85,7 +85,7 @@ func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
 		{"await page.evaluate(() => { for (;;); })", 500, fault.Timeout, "500 ms"},
 		{"await page.evaluate(() => new Promise(() => {}))", 200, fault.Timeout, "200 ms"},
 		{`return "x".repeat(2 ** 30).length`, 60_000, fault.Limit, "512 MB"},
-		{`for (const kept = []; ; ) kept.push("x".repeat(1e6))`, 60_000, fault.Limit, "512 MB"},
+		{`for (const kept = []; ; ) kept.push(new ArrayBuffer(1e7))`, 60_000, fault.Limit, "512 MB"},
 		{"const b = new ArrayBuffer(2 ** 33); for (;;);", 60_000, fault.Limit, "512 MB"},
 		{"(function f() { [1].map(f) })()", 60_000, fault.Limit, "2,000 deep"},
 		{"const a = []; a.push(a); a.flat(Infinity)", 60_000, fault.Limit, "stack"},
