@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -48,21 +49,28 @@ func readBodies(t *testing.T, file string) (bodies []body) {
 	return bodies
 }
 
+// tidyTopics have bodies that leave nothing behind that outlasts a navigation, so they can share a tab and save time.
+var tidyTopics = []string{"evaluation", "forms", "frames", "handles", "locators", "request"}
+
 func TestBodiesGiveWhatPlaywrightGives(t *testing.T) {
 	files, _ := filepath.Glob("testdata/bodies/*.js")
 	origin := browsertest.ServeHandler(t, site())
 	playwright := startOracle(t)
 	total := 0
 	for _, file := range files {
-		bodies := readBodies(t, file)
+		topic, bodies := strings.TrimSuffix(filepath.Base(file), ".js"), readBodies(t, file)
 		total += len(bodies)
-		t.Run(strings.TrimSuffix(filepath.Base(file), ".js"), func(t *testing.T) {
+		t.Run(topic, func(t *testing.T) {
 			t.Parallel()
 			client := sitetest.Start(t)
 			stock(t, client.Workspace)
+			sharedTab := ""
+			if slices.Contains(tidyTopics, topic) {
+				sharedTab = client.Open("about:blank")
+			}
 			for _, body := range bodies {
 				t.Run(body.name, func(t *testing.T) {
-					compare(t, playwright, client, origin+body.page, fmt.Sprintf(frame, origin, body.code))
+					compare(t, playwright, client, job{URL: origin + body.page, Code: fmt.Sprintf(frame, origin, body.code), Tab: sharedTab})
 				})
 			}
 		})
@@ -72,13 +80,24 @@ func TestBodiesGiveWhatPlaywrightGives(t *testing.T) {
 	}
 }
 
-func compare(t *testing.T, playwright *oracle, client *sitetest.Client, url, code string) {
-	pageID := client.Open(url)
-	running := client.Send("browser_run_code", sitetest.Args{"pageId": pageID, "code": code, "timeoutMs": 40_000})
-	want, err := playwright.run(url, code)
-	got := running.Wait()
-	client.Call("browser_close", sitetest.Args{"pageId": pageID})
-	switch {
+// job is a body to run on a freshly loaded page. Tab is the id of a page to load it in, if not a new one.
+type job struct {
+	URL  string `json:"url"`
+	Code string `json:"code"`
+	Tab  string `json:"tab"`
+}
+
+func compare(t *testing.T, playwright *oracle, client *sitetest.Client, job job) {
+	pageID := job.Tab
+	if pageID == "" {
+		pageID = client.Open(job.URL)
+		defer client.Call("browser_close", sitetest.Args{"pageId": pageID})
+	} else {
+		client.Call("browser_navigate", sitetest.Args{"pageId": pageID, "url": job.URL})
+	}
+	running := client.Send("browser_run_code", sitetest.Args{"pageId": pageID, "code": job.Code, "timeoutMs": 40_000})
+	want, err := playwright.run(job)
+	switch got := running.Wait(); {
 	case err != nil:
 		t.Errorf("the body fails in Playwright: %v", err)
 	case got.Code != "":
@@ -122,11 +141,11 @@ func startOracle(t *testing.T) *oracle {
 	return &oracle{bodies: json.NewEncoder(stdin), results: json.NewDecoder(stdout)}
 }
 
-func (o *oracle) run(url, code string) (string, error) {
+func (o *oracle) run(job job) (string, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var result struct{ Output, Error string }
-	err := errors.Join(o.bodies.Encode(map[string]string{"url": url, "code": code}), o.results.Decode(&result))
+	err := errors.Join(o.bodies.Encode(job), o.results.Decode(&result))
 	if result.Error != "" {
 		err = errors.New(result.Error)
 	}

@@ -8,6 +8,8 @@ import { pwUnpack } from "./values.js";
 /** @typedef {import("./calls.js").Target} Target */
 /** @typedef {string | Function} Script */
 
+const PW_METHOD_START = /^(async\s+)?(?!function\b|async\b)(?=[\w$]+\s*\()/;
+
 /**
  * What the host needs to run a function or an expression in the page.
  * @param {object} object
@@ -20,7 +22,9 @@ export function pwScript(object, member, script, arg) {
   if (!isFunction && typeof script !== "string") {
     throw pwFault(`${pwLabel(object, member)}: expected a function or a string, not ${script}.`);
   }
-  return { source: String(script), isFunction, ...pwArgument(arg) };
+  // A method's source, `name() {}`, is no expression until it is made a function.
+  const source = isFunction ? `${script}`.replace(PW_METHOD_START, "$1function ") : script;
+  return { source, isFunction, ...pwArgument(arg) };
 }
 
 /**
