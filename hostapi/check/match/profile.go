@@ -16,6 +16,8 @@ const (
 	// maxValueChars is how much of a value a bundle keeps, and so how much of the live one may be compared.
 	maxValueChars = 200
 	maxWords      = 32
+	// isNumber is the bit that is set in the hash of a word with a digit.
+	isNumber = 1
 )
 
 // property is one respect in which elements are compared.
@@ -105,7 +107,11 @@ func (h *hasher) appendWords(words []uint64, text string) []uint64 {
 		if len(words) == maxWords {
 			break
 		}
-		words = append(words, h.text(strings.ToLower(word)))
+		hash := h.text(strings.ToLower(word)) &^ isNumber
+		if strings.ContainsFunc(word, unicode.IsDigit) {
+			hash |= isNumber
+		}
+		words = append(words, hash)
 	}
 	return words
 }

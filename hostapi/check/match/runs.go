@@ -101,11 +101,15 @@ func (m *matcher) align(e int32, copies, alike *group) bool {
 
 func (m *matcher) pairInOrder(e int32, g *group) bool {
 	at, _ := slices.BinarySearch(g.old, e)
-	if len(g.old) != len(g.live) || m.live.elements[g.live[at]].twin != none {
+	if len(g.old) != len(g.live) || !m.mayPair(e, g.live[at]) {
 		return false
 	}
 	m.pair(e, g.live[at])
 	return true
+}
+
+func (m *matcher) mayPair(e, o int32) bool {
+	return m.live.elements[o].twin == none && !m.old.elements[e].inOtherItem(&m.live.elements[o])
 }
 
 func (m *matcher) doubt(e int32) {
@@ -116,7 +120,6 @@ func (m *matcher) doubt(e int32) {
 
 // mostAlike returns the look-alike that says nearly what e says, or none.
 func (m *matcher) mostAlike(e int32, g *group) int32 {
-	const enough = 0.6
 	candidates := g.live
 	if len(g.old) == len(g.live) {
 		at, _ := slices.BinarySearch(g.old, e)
@@ -126,12 +129,12 @@ func (m *matcher) mostAlike(e int32, g *group) int32 {
 	}
 	words, best := m.old.wordsIn(e), int32(none)
 	for _, o := range candidates {
-		if m.live.elements[o].twin != none || m.old.elements[e].differsInKind(&m.live.elements[o].profile) {
+		if !m.mayPair(e, o) || m.old.elements[e].differsInKind(&m.live.elements[o].profile) {
 			continue
 		}
 		theirs := m.live.wordsIn(o)
 		silent := len(words) == 0 && len(theirs) == 0 && len(g.old) == len(g.live)
-		if silent || dice(words, theirs) >= enough || len(words) > 0 && shared(words, theirs) == len(words) {
+		if silent || nearlySame(words, theirs) {
 			if best != none {
 				return none
 			}
@@ -157,7 +160,7 @@ func (s *side) wordsIn(e int32) []uint64 {
 	for _, d := range telling[:min(len(telling), samples)] {
 		words = append(words, s.elements[d].words...)
 		if link := s.elements[d].values[target]; link != 0 {
-			words = append(words, link)
+			words = append(words, link&^isNumber)
 		}
 	}
 	return asSet(words)

@@ -13,9 +13,10 @@ type element struct {
 	profile
 	node           int32
 	parent, end    int32
-	previous, next int32 // siblings
-	twin           int32 // on the other page, or none
-	telling        int32 // how many elements before it are in side.telling
+	previous, next int32    // siblings
+	twin           int32    // on the other page, or none
+	subject        *subject // of the item that it is in, or nil
+	telling        int32    // how many elements before it are in side.telling
 }
 
 // side is one of the two pages. Its element 0 stands for the document.
@@ -50,6 +51,7 @@ func newSide(tree *record.Tree, h *hasher) *side {
 			s.telling = append(s.telling, e)
 		}
 	}
+	s.findSubjects()
 	return s
 }
 

@@ -1,6 +1,10 @@
 package match
 
-import "github.com/sitehand/sitehand/scripts/plugins/record"
+import (
+	"slices"
+
+	"github.com/sitehand/sitehand/scripts/plugins/record"
+)
 
 // weights follow how often each property survives a release, and how much it says when it does.
 var weights = [propertyCount]float64{
@@ -111,10 +115,9 @@ func (p *profile) renamed(q *profile) bool {
 
 // vouched reports whether both have the same hook, id, field name or target, which outweighs a new label.
 func (p *profile) vouched(q *profile) bool {
-	for _, single := range [...]property{testHook, stableID, fieldName, target} {
-		if p.values[single] != 0 && p.values[single] == q.values[single] {
-			return true
-		}
-	}
-	return false
+	return p.hasSame(q, testHook, stableID, fieldName, target)
+}
+
+func (p *profile) hasSame(q *profile, anyOf ...property) bool {
+	return slices.ContainsFunc(anyOf, func(of property) bool { return p.values[of] != 0 && p.values[of] == q.values[of] })
 }

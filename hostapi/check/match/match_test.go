@@ -1,0 +1,86 @@
+package match
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/sitehand/sitehand/internal/treetest"
+	"github.com/sitehand/sitehand/scripts/plugins/record"
+)
+
+func list(format string, items ...string) string {
+	page := "<ul>"
+	for n, item := range items {
+		page += strings.NewReplacer("{name}", strings.TrimSuffix(item, "!"), "{place}", fmt.Sprint(n), "{it}", map[bool]string{true: "it"}[strings.HasSuffix(item, "!")]).Replace(format)
+	}
+	return page + "</ul>"
+}
+
+// The attribute "it" marks the element in question and its twin, if it has one. The matcher does not read it.
+func TestTwins(t *testing.T) {
+	const row = `<li><b>{name}</b><button {it}>Delete</button>`
+	const numberedRow = `<li id=row-{place}><b>{name}</b><button {it} id=delete-{place}>Delete</button>`
+	const item = `<li><button {it}>{name}</button>`
+	for name, c := range map[string]struct {
+		old, live string
+		unsure    bool
+	}{
+		"row moved":                    {old: list(row, "Ann", "Bob!", "Cy"), live: list(row, "Dee", "Cy", "Ann", "Bob!")},
+		"row replaced elsewhere":       {old: list(row, "Ann", "Bob!", "Cy"), live: list(row, "Ann", "Cy", "Dee")},
+		"row replaced in its place":    {old: list(row, "Ann", "Bob!", "Cy"), live: list(row, "Ann", "Dee", "Cy"), unsure: true},
+		"the only row replaced":        {old: list(row, "Bob!"), live: list(row, "Dee"), unsure: true},
+		"next page of rows":            {old: list(row, "Paid invoice number 1!", "Paid invoice number 2"), live: list(row, "Paid invoice number 3", "Paid invoice number 4"), unsure: true},
+		"numbers shifted":              {old: list(numberedRow, "Ann", "Bob!", "Cy"), live: list(numberedRow, "Dee", "Ann", "Bob!", "Cy")},
+		"number passed to a new row":   {old: list(numberedRow, "Ann", "Bob!", "Cy"), live: list(numberedRow, "Ann", "Dee", "Cy"), unsure: true},
+		"word added":                   {old: list(item, "Open", "Save!", "Quit"), live: list(item, "New", "Open", "Save changes!", "Quit")},
+		"another label in its place":   {old: list(item, "Open", "Save!", "Quit"), live: list(item, "Open", "Delete", "Quit"), unsure: true},
+		"copies keep their order":      {old: list(item, "Star", "Star!", "Star") + "a", live: "<p>b</p>" + list(item, "Star", "Star!", "Star")},
+		"one copy more":                {old: list(item, "Star", "Star!"), live: list(item, "Star", "Star", "Star"), unsure: true},
+		"duplicated":                   {old: `<button it class=buy>Buy</button>`, live: `<button class=buy>Buy</button><button class=buy>Buy</button>`, unsure: true},
+		"reworded, with the same hook": {old: `<button it data-testid=pay>Pay</button><button>No</button>`, live: `<button>No</button><button it data-testid=pay>Check out</button>`},
+		"id passed to another button":  {old: `<button it id=main>Save</button>`, live: `<button id=main>Delete</button><div><button it>Save</button></div>`},
+		"id passed to another kind":    {old: `<button it id=main class=save>Save</button>`, live: `<a id=main href=/help>Help</a>`},
+		"link became a button":         {old: `<p><a it class=go href=#>Deploy</a><a href=/x>x</a>`, live: `<div><button it class="go big">Deploy</button></div><a href=/x>x</a>`},
+		"rehashed and wrapped":         {old: `<div><button class=A_up__a1B2c></button><button it class=A_down__q7W2e></button>`, live: `<div><p><button it class=A_down__z9Y8x></button></p><button class=A_up__k3J5h></button>`},
+		"its copy stayed":              {old: `<nav><a it href=/a>A</a><a href=/b>B</a></nav><footer><a href=/a>A</a></footer>`, live: `<nav><a href=/b>B</a></nav><footer><a href=/a>A</a></footer>`},
+		"field known by its label":     {old: `<p><label>City</label><input></p><p><label>Zip</label><input it></p>`, live: `<div><label>Zip</label><span><input it></span></div><div><label>City</label><span><input></span></div>`},
+		"went into a shadow root":      {old: `<input it name=q><input name=r>`, live: `<input name=r><x-y><template shadowrootmode=open><input it name=q></template></x-y>`},
+	} {
+		old, live := treetest.Parse(c.old), treetest.Parse(c.live)
+		result, it := Trees(old, live, record.None), treetest.Marked(old, "it")
+		if want := treetest.Marked(live, "it"); result.Twins[it] != want || result.Unsure[it] != c.unsure {
+			t.Errorf("%s: twin %d, unsure %t; want %d, %t", name, result.Twins[it], result.Unsure[it], want, c.unsure)
+		}
+	}
+}
+
+func TestRowsFollowTheirContent(t *testing.T) {
+	page := func(rows []int) *record.Tree {
+		var names []string
+		for _, n := range rows {
+			names = append(names, fmt.Sprint(n))
+		}
+		return treetest.Parse(list(`<li id=row-{place}><input type=checkbox><a href=/orders/{name}>Order {name}</a><button key={name}>Delete</button>`, names...))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		rows := rapid.SliceOfNDistinct(rapid.IntRange(0, 20), 1, 15, rapid.ID)
+		before, after := rows.Draw(t, "before"), rows.Draw(t, "after")
+		old, live := page(before), page(after)
+		result := Trees(old, live, record.None)
+		for i, twin := range result.Twins {
+			key, isButton := old.Attr(int32(i), "key")
+			got := ""
+			if twin != record.None {
+				got, _ = live.Attr(twin, "key")
+			}
+			stayed := slices.ContainsFunc(after, func(n int) bool { return fmt.Sprint(n) == key })
+			if isButton && (stayed && got != key || !stayed && got != "") {
+				t.Fatalf("the button of order %s became that of %q", key, got)
+			}
+		}
+	})
+}
