@@ -27,6 +27,7 @@ var awkward = []string{
 const scripted = `<script>for (const p of document.querySelectorAll("[data-mixed]")) {
 	p.prepend(document.createElementNS("http://www.w3.org/2000/svg", "a"), document.createElement("html"),
 		document.createElementNS("http://www.w3.org/1999/xhtml", "DIV"), document.createElement("div"));
+	p.children[2].className = "Box";
 }</script>`
 
 // The page finds each node by walking as a capture does, and runs each of its candidates.

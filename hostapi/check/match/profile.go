@@ -16,6 +16,7 @@ const (
 	// maxValueChars is how much of a value a bundle keeps, and so how much of the live one may be compared.
 	maxValueChars = 200
 	maxWords      = 32
+	maxLooks      = 8 // elements inside a control
 	// isNumber is the bit that is set in the hash of a word with a digit.
 	isNumber = 1
 )
@@ -31,6 +32,8 @@ const (
 	target
 	label // the accessible name, or else the text
 	wording
+	icon // the classes of what is inside a control
+	hint // a tooltip or placeholder
 	tag
 	role
 	inputType
@@ -102,6 +105,31 @@ func (h *hasher) class(name string) uint64 {
 	return hash
 }
 
+func (h *hasher) classesOf(tree *record.Tree, i int32) (hashes []uint64) {
+	for _, name := range tree.Classes(i) {
+		if hash := h.class(tree.Get(name)); hash != 0 {
+			hashes = append(hashes, hash)
+		}
+	}
+	return asSet(hashes)
+}
+
+// icon tells apart the controls that show nothing but a picture.
+func (h *hasher) icon(tree *record.Tree, i int32) uint64 {
+	if !tree.Nodes[i].Is(record.Interactive) || textOf(tree, i) != 0 {
+		return 0
+	}
+	for inside, looks := i+1, 0; inside < tree.Nodes[i].End && looks < maxLooks; inside++ {
+		if tree.Nodes[inside].Kind != record.Element {
+			continue
+		}
+		if looks++; tree.Nodes[inside].Classes.Count > 0 {
+			return mixAll(h.classesOf(tree, inside))
+		}
+	}
+	return 0
+}
+
 func (h *hasher) appendWords(words []uint64, text string) []uint64 {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if len(words) == maxWords {
@@ -128,7 +156,6 @@ func Label(tree *record.Tree, i int32) string {
 
 // textOf returns an element's own text. That of a control may sit in a wrapper inside it.
 func textOf(tree *record.Tree, i int32) record.Str {
-	const maxLooks = 8
 	end := i + 1
 	if tree.Nodes[i].Is(record.Interactive) {
 		end = tree.Nodes[i].End
@@ -145,21 +172,18 @@ func textOf(tree *record.Tree, i int32) record.Str {
 
 func (h *hasher) profile(tree *record.Tree, i int32) profile {
 	var p profile
-	text := Label(tree, i)
+	// The glyph of an icon font is no label: the control may well gain a real one.
+	text := strings.TrimFunc(Label(tree, i), func(r rune) bool { return r == ' ' || unicode.Is(unicode.Co, r) })
 	p.values[label], p.words = h.text(text), asSet(h.appendWords(nil, text))
 	p.values[tag], p.values[role] = h.text(strings.ToLower(tree.Tag(i))), h.text(tree.Get(tree.Nodes[i].Role))
 	if p.values[wording] = h.text(tree.Get(textOf(tree, i))); p.values[role] == 0 && tree.Nodes[i].Is(record.Interactive) {
 		p.values[role] = h.text("control")
 	}
-	for _, name := range tree.Classes(i) {
-		if hash := h.class(tree.Get(name)); hash != 0 {
-			p.classes = append(p.classes, hash)
-		}
-	}
+	p.classes, p.values[icon] = h.classesOf(tree, i), h.icon(tree, i)
 	for _, attr := range tree.Attrs(i) {
 		h.addAttribute(&p, tree.Get(attr.Name), sdk.Cut(tree.Get(attr.Value), maxValueChars))
 	}
-	p.classes, p.attrs = asSet(p.classes), asSet(p.attrs)
+	p.attrs = asSet(p.attrs)
 	p.values[classes], p.values[attributes] = mixAll(p.classes), mixAll(p.attrs)
 	p.shape = mix(p.values[tag], p.values[role], p.values[inputType], p.values[classes])
 
@@ -188,7 +212,9 @@ func (h *hasher) addAttribute(p *profile, name, value string) {
 		if judgement := evidence.Link(value); judgement.Verdict != evidence.Empty {
 			p.values[target] = h.text(lasting(value, judgement))
 		}
-	case "placeholder", "title", "alt", "aria-label", "value", "autocomplete":
+	case "placeholder", "title":
+		p.values[hint] ^= h.text(value)
+	case "alt", "aria-label", "value", "autocomplete":
 		p.attrs = append(p.attrs, mix(h.text(name), h.text(value)))
 	default:
 		if rest, isData := strings.CutPrefix(name, "data-"); isData && !evidence.IsPassing(rest) || name == "for" || name == "aria-controls" {
@@ -219,7 +245,7 @@ func (h *hasher) addID(p *profile, as property, value string) {
 func (p *profile) addKeys(visible bool) {
 	const maxSetKeys = 6
 	p.keys = make([]uint64, 0, 8+min(len(p.classes), maxSetKeys)+min(len(p.attrs), maxSetKeys))
-	for _, single := range [...]property{testHook, stableID, fieldName, target, label, wording, tag} {
+	for _, single := range [...]property{testHook, stableID, fieldName, target, label, wording, hint, icon, tag} {
 		if p.values[single] != 0 {
 			p.keys = append(p.keys, mix(uint64(single), p.values[single]))
 		}
@@ -227,8 +253,10 @@ func (p *profile) addKeys(visible bool) {
 	p.keys = append(p.keys, p.shape, p.content)
 	if name := p.values[label]; name != 0 {
 		p.keys = append(p.keys, mix(name, p.values[role], p.values[target]))
-		if visible {
-			p.keys = append(p.keys, mix(name, p.values[role]))
+	}
+	for _, shown := range [...]property{label, icon} {
+		if visible && p.values[shown] != 0 { // a hidden copy is no rival of one that shows
+			p.keys = append(p.keys, mix(p.values[shown], p.values[role]))
 		}
 	}
 	p.keys = append(p.keys, p.classes[:min(len(p.classes), maxSetKeys)]...)

@@ -8,7 +8,7 @@ import (
 
 // weights follow how often each property survives a release, and how much it says when it does.
 var weights = [propertyCount]float64{
-	testHook: 4, stableID: 2.5, numberedID: 0.6, fieldName: 2.5, target: 2.5, label: 2.5, wording: 1,
+	testHook: 4, stableID: 2.5, numberedID: 0.6, fieldName: 2.5, target: 2.5, label: 2.5, wording: 1, hint: 1.2, icon: 2,
 	tag: 1, role: 1, inputType: 0.7, classes: 1.5, attributes: 1.2,
 }
 
@@ -107,15 +107,20 @@ func shared(a, b []uint64) (count int) {
 // dice is the overlap of two sorted sets, from 0 to 1.
 func dice(a, b []uint64) float64 { return 2 * float64(shared(a, b)) / float64(max(1, len(a)+len(b))) }
 
-// renamed reports whether both have labels, and those have no word in common.
+// renamed reports whether both have labels, and those have no word in common. Without a label, the icon counts.
+// A counter that shows another number has not been renamed.
 func (p *profile) renamed(q *profile) bool {
-	a, b := p.values[label], q.values[label]
-	return a != 0 && b != 0 && a != b && shared(p.words, q.words) == 0 && (p.values[wording] == 0 || p.values[wording] != q.values[wording])
+	isCounter := func(words []uint64) bool { return len(words) == 1 && words[0]&isNumber != 0 }
+	if p.values[icon] != 0 && q.values[icon] != 0 && (p.values[label] == 0 || q.values[label] == 0) {
+		return p.values[icon] != q.values[icon]
+	}
+	return p.values[label] != 0 && q.values[label] != 0 && shared(p.words, q.words) == 0 &&
+		!p.hasSame(q, label, wording) && !(isCounter(p.words) && isCounter(q.words))
 }
 
-// vouched reports whether both have the same hook, id, field name or target, which outweighs a new label.
+// vouched reports whether both have the same hook, id, field name, target or hint, which outweighs a new label.
 func (p *profile) vouched(q *profile) bool {
-	return p.hasSame(q, testHook, stableID, fieldName, target)
+	return p.hasSame(q, testHook, stableID, fieldName, target, hint)
 }
 
 func (p *profile) hasSame(q *profile, anyOf ...property) bool {

@@ -9,6 +9,7 @@ type Verdict uint8
 // The verdicts.
 const (
 	Stable    Verdict = iota // chosen by an author to name something
+	Variant                  // names one of the looks of a component, such as btn-primary
 	Numbered                 // holds a number, which may be a key, a count or a place in a sequence
 	Utility                  // describes looks, not purpose
 	State                    // comes and goes while the page is used
@@ -58,6 +59,8 @@ func Class(name string) Judgement {
 		return hashedClass(stem(name, isVolatileInClass))
 	case isState(name):
 		return Judgement{Verdict: State}
+	case isVariant(name):
+		return Judgement{Verdict: Variant}
 	case isUtility(name):
 		return Judgement{Verdict: Utility}
 	}
@@ -79,8 +82,11 @@ func hashedClass(stem string) Judgement {
 // Label judges words meant for people, such as an aria-label. The stem of "Cart, 3 items" is "Cart".
 func Label(text string) Judgement {
 	verdict := screen(text, maxLabelBytes)
-	at := strings.IndexAny(text, "0123456789@«")
-	if at < 0 {
+	at := 0
+	for at < len(text) && !isDigit(text[at]) && text[at] != '@' && (text[at] != redacted[0] || !strings.HasPrefix(text[at:], redacted)) {
+		at++
+	}
+	if at == len(text) {
 		return Judgement{Verdict: verdict}
 	}
 	lead := text[:strings.LastIndexByte(text[:at], ' ')+1]
@@ -92,7 +98,7 @@ func Label(text string) Judgement {
 
 // Link judges a URL as written in an attribute. Its stem ends where a hash, a token or tracking begins.
 func Link(url string) Judgement {
-	if url == "" || url == "#" || url == "#!" || hasAnyPrefix(url, "javascript:", "data:", "blob:", "about:") {
+	if url == "" || url == "#" || url == "#!" || url[0] != '/' && hasAnyPrefix(url, "javascript:", "data:", "blob:", "about:") {
 		return Judgement{Verdict: Empty}
 	}
 	if url[0] == '#' && !strings.ContainsAny(url, "/%") {
@@ -125,6 +131,7 @@ func screen(value string, maxBytes int) Verdict {
 	}
 	for i := range len(value) {
 		switch c := value[i]; {
+		case c > '@' && c < 0x80:
 		case c == 0, c == 0xEF && strings.HasPrefix(value[i:], "\uFFFD"):
 			return Empty // CSS cannot spell NUL or half a surrogate pair
 		case c == 0xC2 && strings.HasPrefix(value[i:], redacted), c == '%' && strings.HasPrefix(value[i:], "%C2%ABredacted"):
@@ -165,11 +172,11 @@ func judgeWords(name string) Judgement {
 
 // assetHash returns where the build hash starts in a path such as /img/logo.3f9a1c2b.svg, or 0.
 func assetHash(path string) int {
-	file := strings.LastIndexByte(path, '/') + 1
 	dot := strings.LastIndexByte(path, '.')
-	if dot <= file || !isAssetExtension(path[dot+1:]) {
+	if dot < 0 || !isAssetExtension(path[dot+1:]) {
 		return 0
 	}
+	file := strings.LastIndexByte(path[:dot], '/') + 1
 	at := file + strings.LastIndexAny(path[file:dot], ".-") + 1
 	if at == file || dot-at < 6 || !isRandom(path[at:dot]) {
 		return 0
@@ -189,7 +196,8 @@ func isVolatileQuery(query string) bool {
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
+		// In WebAssembly a call costs more than the comparison, so the first letter is tried in place.
+		if text != "" && text[0] == prefix[0] && strings.HasPrefix(text, prefix) {
 			return true
 		}
 	}

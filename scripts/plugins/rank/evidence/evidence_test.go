@@ -17,7 +17,8 @@ func TestVerdicts(t *testing.T) {
 		{ID, Generated, ":r1: :R2d6: «r5» _r_1a_ radix-:r3:-trigger ember412 mui-7 react-select-3-input ui-id-4 mat-input-0 " +
 			"550e8400-e29b-41d4-a716-446655440000 a8f3k2x9 btn-9fA3kZ field_1700000000000 headlessui-menu-button-1 el-3f9a1c field-9mdrrirt QFasYOA= ko/fbiM="},
 		{ID, Private, "user-ann@example.com row-«redacted»"},
-		{Class, Stable, "btn-primary nav-link card__title card--featured jp-Toolbar MuiButton-root opblock-summary-control " +
+		{Class, Variant, "btn-primary button--danger quiet"},
+		{Class, Stable, "nav-primary nav-link card__title card--featured jp-Toolbar MuiButton-root opblock-summary-control " +
 			"btn-open tc-btn-invisible-icon text-editor select-box list-item navBar dropdown-toggle story__byline sc-header"},
 		{Class, Generated, "css-1q2w3e css-vurnku sc-bdVaJa kXyZab sc-EgOXT dMonpe jss42 jsx-2947163892 svelte-1x7kq2 Card_title__x7K-q " +
 			"_title_1x7kq_12 _3xYzA x1n2onr6 ng-tns-c12-3 makeStyles-root-12 Header-sc-1x7kq2-0 styles-module--link--3fK9a"},

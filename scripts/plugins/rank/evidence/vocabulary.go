@@ -6,11 +6,15 @@ import "strings"
 
 // isFrameworkID recognises the ids that UI libraries number in the order of rendering.
 func isFrameworkID(id string) bool {
-	if strings.ContainsAny(id, ":«") && (strings.Count(id, ":") >= 2 && hasAnyInfix(id, ":r", ":R") || hasAnyInfix(id, "«r", "«R")) {
-		return true // React's useId
-	}
-	if hasAnyInfix(id, "_r_", "_R_") && strings.Count(id, "_") >= 3 {
-		return true
+	// React's useId has written :r1:, «r1» and _r_1_.
+	for i := 1; i+1 < len(id); i++ {
+		if id[i]|0x20 != 'r' {
+			continue
+		}
+		if rest := id[i+2:]; id[i-1] == ':' && strings.Contains(rest, ":") || strings.HasSuffix(id[:i], "«") ||
+			id[i-1] == '_' && id[i+1] == '_' && strings.Contains(rest, "_") {
+			return true
+		}
 	}
 	return hasDigit(id) && hasAnyPrefix(id,
 		"ember", "mui-", "radix-", "headlessui-", "react-aria", "react-select-", "react-tabs-", "downshift-", "rc_", "rc-",
@@ -98,6 +102,18 @@ func isState(name string) bool {
 	case "open", "show", "hide", "on", "off", "in", "first", "last", "ready", "done", "empty", "error":
 		// These also name purposes, as in btn-open and icon-last.
 		return whole || strings.Contains(name, "--") || last == "open" && !hasAnyInfix(name, "btn", "button", "icon", "fa-")
+	}
+	return false
+}
+
+func isVariant(name string) bool {
+	prefix, look := "btn", name
+	if at := strings.LastIndexByte(name, '-'); at >= 0 {
+		prefix, look = strings.TrimRight(name[:at], "-"), name[at+1:]
+	}
+	switch look {
+	case "primary", "secondary", "default", "quiet", "muted", "subtle", "ghost", "plain", "outlined", "light", "dark", "danger":
+		return prefix == "btn" || prefix == "button" || prefix == "btn-outline"
 	}
 	return false
 }

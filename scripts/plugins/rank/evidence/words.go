@@ -89,7 +89,8 @@ func isRandom(word string) bool {
 
 func vowels(word string) (count int) {
 	for i := range len(word) {
-		if strings.IndexByte("aeiou", word[i]|0x20) >= 0 {
+		switch word[i] | 0x20 {
+		case 'a', 'e', 'i', 'o', 'u', 'y':
 			count++
 		}
 	}
@@ -118,22 +119,31 @@ func isReadable(hump string) bool {
 			return true // hashes are ASCII
 		}
 	}
-	return rarePairs(hump) <= len(hump)/6 && strings.ContainsAny(hump, "aeiouyAEIOUY") || hump == "html" || hump == "HTML"
+	return rarePairs(hump) <= len(hump)/6 && vowels(hump) > 0 || hump == "html" || hump == "HTML"
 }
 
-// followers lists, for each letter, those that often come next in English words.
-var followers = [26]string{
+// followers has, for each letter, a bit for each of those that often come next in English words.
+var followers = letterSets([26]string{
 	"bcdfgiklmnprstuvwxyz", "aeilorsuybjm", "acehiklorstuy", "adegilmorsuvy", "abcdefgilmnopqrstvwxy",
 	"aefilorstuy", "aeghilnorsu", "aeiortuy", "abcdefgklmnoprstvxz", "aeosu", "aeinsuy", "abdefiklopstuvy",
 	"abeimopsuy", "acdefgiklnopstuvy", "abcdfgiklmnoprstuvwxy", "aehiloprstuyd", "u", "abcdefgiklmnoprstuvy",
 	"acehiklmopstuwy", "acehilorstuwy", "abcdegilmnprst", "aeio", "aehinors", "aceipt", "elmnopst", "aeio",
+})
+
+func letterSets(letters [26]string) (sets [26]uint32) {
+	for i, set := range letters {
+		for _, letter := range set {
+			sets[i] |= 1 << (letter - 'a')
+		}
+	}
+	return sets
 }
 
 func rarePairs(letters string) int {
 	rare := 0
 	for i := 1; i < len(letters); i++ {
-		first := (letters[i-1] | 0x20) - 'a'
-		if first < 26 && (letters[i]|0x20)-'a' < 26 && strings.IndexByte(followers[first], letters[i]|0x20) < 0 {
+		first, second := (letters[i-1]|0x20)-'a', (letters[i]|0x20)-'a'
+		if first < 26 && second < 26 && followers[first]>>second&1 == 0 {
 			rare++
 		}
 	}

@@ -24,7 +24,8 @@ type clue struct {
 	value          string
 	attribute      record.Str
 	cost, exposure int32
-	first, last    int32 // its range of index.postings
+	first, last    int32       // its range of index.postings
+	spelled        record.Span // of the ranking's text
 	test           test
 	kind           kind
 	tagged         bool

@@ -1,7 +1,6 @@
 package ranker
 
 import (
-	"math"
 	"strings"
 
 	"github.com/sitehand/sitehand/scripts/plugins/rank/evidence"
@@ -24,6 +23,7 @@ const (
 	costRecordKey = 380
 
 	costStem     = 110 // added for matching part of a value
+	costVariant  = 200 // added for a look that a redesign may give to another element
 	costNumbered = 330 // added for a value with a number in it
 	costUtility  = 900
 
@@ -33,11 +33,18 @@ const (
 	costNeighbour = 220
 	costPosition  = 800
 
+	// slightExposure is the exposure up to which no anchor pays for itself.
+	slightExposure = 3
+
 	// fragileCost is the cost from which a single clue makes a selector fragile.
 	fragileCost = 500
 )
 
-func score(cost int32) uint32 { return max(1, uint32(100*math.Exp(-float64(cost)/1000))) }
+// score is 100/e^cost, by the start of the series, as WebAssembly has no instruction for it.
+func score(cost int32) uint32 {
+	x := float64(cost) / 1000
+	return max(1, uint32(100/(1+x+x*x/2+x*x*x/6)))
+}
 
 // kind is the evidence that a selector rests on.
 type kind uint8
@@ -149,6 +156,8 @@ func (r *rule) costOf(verdict evidence.Verdict) (int32, bool) {
 	switch {
 	case verdict == evidence.Stable:
 		return r.cost, true
+	case verdict == evidence.Variant:
+		return r.cost + costVariant, true
 	case verdict == evidence.Numbered && r == &keyRule:
 		return costRecordKey, true
 	case verdict == evidence.Numbered:

@@ -56,7 +56,7 @@ func (x *index) aloneAmongSiblings(e int32, c compound) bool {
 
 // rarer returns the mark whose clue fewer elements carry.
 func (x *index) rarer(a, b mark) mark {
-	if p, q := &x.clues[a.clue], &x.clues[b.clue]; q.last-q.first < p.last-p.first {
+	if p, q := &x.clues[a.clue], &x.clues[b.clue]; b.clue != 0 && q.last-q.first < p.last-p.first {
 		return b
 	}
 	return a

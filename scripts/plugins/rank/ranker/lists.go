@@ -92,7 +92,7 @@ func (r *ranker) spellList(items []int32, shape compound) record.Str {
 			}
 		}
 	}
-	r.out.Data = r.appendCompound(r.startAt(anchor, how), shape)
+	r.out.Data = r.appendCompound(r.startAt(r.bestText(anchor), how), shape)
 	return r.out.Seal()
 }
 

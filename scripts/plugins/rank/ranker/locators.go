@@ -53,7 +53,9 @@ func (r *ranker) locator(e int32, prefix string, g gap) record.Str {
 	if g.before != 0 || int(g.after) != len(r.tree.Nodes) {
 		best := int32(none)
 		for a := r.elements[e].parent; !r.isRoot(a) && r.elements[a].node >= g.before && r.node(a).End <= g.after; a = r.choices[a].cheaper {
-			best = a
+			if !r.leansOn(a, e) {
+				best = a
+			}
 		}
 		if best == none || r.choices[best].fragile || r.tree.Nodes[node.Root].Kind != record.Document {
 			return 0

@@ -20,25 +20,17 @@ type ranker struct {
 // choice is the best selector of an element.
 type choice struct {
 	plan
-	text    record.Str // once spelled
-	cheaper int32      // the nearest ancestor with a cheaper selector, or the root
+	text     record.Str // once spelled
+	asAnchor int32      // what it adds to the cost of a selector that hangs on it
+	scope    int32      // the log of the number of its descendants
+	cheaper  int32      // the nearest ancestor with a cheaper selector, or the root
 }
 
 // Rank gives selectors to the wanted elements of a tree. They do not depend on which others are wanted.
 func Rank(tree *record.Tree) *record.Ranking {
-	r := &ranker{index: newIndex(tree)}
-	r.choices = make([]choice, len(r.elements))
-	r.out = &record.Ranking{
-		Strings:    record.Strings{Data: make([]byte, 0, 160*len(r.elements))},
-		Nodes:      make([]record.Ranked, len(tree.Nodes)),
-		Candidates: make([]record.Candidate, 0, 2*len(r.elements)),
-	}
+	r := newRanker(tree)
 	for e := range int32(len(r.elements)) {
-		if r.isRoot(e) {
-			continue
-		}
-		r.choose(e)
-		if r.node(e).Is(record.Wanted) {
+		if r.choose(e); r.node(e).Is(record.Wanted) {
 			r.publish(e)
 		}
 	}
@@ -47,24 +39,43 @@ func Rank(tree *record.Tree) *record.Ranking {
 	return r.out
 }
 
+func newRanker(tree *record.Tree) *ranker {
+	r := &ranker{index: newIndex(tree)}
+	r.choices = make([]choice, len(r.elements))
+	r.out = &record.Ranking{
+		Strings:    record.Strings{Data: make([]byte, 0, 256*len(r.elements))},
+		Nodes:      make([]record.Ranked, len(tree.Nodes)),
+		Candidates: make([]record.Candidate, 0, 3*len(r.elements)),
+	}
+	return r
+}
+
 // publish adds the candidates of the element in hand. Only what a user acts on gets alternatives.
 func (r *ranker) publish(e int32) {
 	start := len(r.out.Candidates)
-	best := &r.choices[e].plan
-	r.addCandidate(e, best, r.bestText(e))
+	r.addCandidate(e, &r.choices[e].plan, r.bestText(e))
 	if r.node(e).Is(record.Interactive) {
-		r.options.drop(best.kind)
-		for len(r.out.Candidates)-start < record.MaxCandidates-1 {
-			next := r.options.cheapest()
-			if next == nil {
-				break
-			}
-			r.addCandidate(e, next, r.spell(e, next))
-			r.options.drop(next.kind)
-		}
+		r.addAlternatives(e)
 		r.addShared(e)
 	}
 	r.out.Nodes[r.elements[e].node].Candidates = record.Span{Start: uint32(start), Count: uint32(len(r.out.Candidates) - start)}
+}
+
+func (r *ranker) addAlternatives(e int32) {
+	o := &r.options
+	o.drop(r.choices[e].kind)
+	for k := range kindCount {
+		if p := &o.plans[k]; o.has(k) && r.leansOn(p.anchor, e) {
+			p.cost, p.fragile, p.detour = p.cost+costPosition, true, true
+		}
+	}
+	// One place is the best selector's, and one is kept for the shared clue.
+	for range record.MaxCandidates - 2 {
+		if next := o.cheapest(); next != nil {
+			r.addCandidate(e, next, r.spell(e, next, r.independentText(next.anchor, e)))
+			o.drop(next.kind)
+		}
+	}
 }
 
 func (r *ranker) addCandidate(e int32, p *plan, text record.Str) {

@@ -51,7 +51,7 @@ func TestAlternativesRestOnDifferentEvidence(t *testing.T) {
 	for _, c := range ranking.Of(it) {
 		got = append(got, fmt.Sprintf("%s %s %d %d", ranking.Get(c.Evidence), ranking.Get(c.Selector), c.Matches, c.Fragile))
 	}
-	want := []string{`name button[name="go"] 1 0`, `class .primary 1 0`, `position #pay > button[name="go"]:nth-of-type(2):nth-last-of-type(1) 1 1`}
+	want := []string{`name button[name="go"] 1 0`, `class .primary 1 0`, `position #pay > button.btn:nth-of-type(2):nth-last-of-type(1) 1 1`}
 	if !slices.Equal(got, want) {
 		t.Errorf("candidates %q", got)
 	}
@@ -60,6 +60,19 @@ func TestAlternativesRestOnDifferentEvidence(t *testing.T) {
 	}
 	if locator := ranking.Get(ranking.Nodes[it].Locator); locator != `getByRole("button", { name: "Pay", exact: true })` {
 		t.Errorf("locator %q", locator)
+	}
+}
+
+func TestAlternativesDoNotLeanOnTheBestOne(t *testing.T) {
+	tree := treetest.Parse(`<ul><li><button class=buy id=fern>Add</button><li><button it class=buy id=cactus>Add</button></ul>`)
+	ranking, it := Rank(tree), treetest.Marked(tree, "it")
+	for _, c := range ranking.Of(it)[1:] {
+		if selector := ranking.Get(c.Selector); strings.Contains(selector, "cactus") {
+			t.Error(selector)
+		}
+	}
+	if locator := ranking.Get(ranking.Nodes[it].Locator); locator != "" || len(ranking.Of(it)) < 3 {
+		t.Errorf("locator %q, %d candidates", locator, len(ranking.Of(it)))
 	}
 }
 

@@ -68,11 +68,11 @@ func (r *ranker) reason(e int32, p *plan) record.Str {
 			qualifier, passedOver = 1, noDoubt
 		case lead.verdict == evidence.Numbered:
 			qualifier = 2
-		case lead.verdict == evidence.Utility:
+		case lead.verdict == evidence.Utility || lead.verdict == evidence.Variant:
 			qualifier = 3
 		}
 	}
-	if r.choices[p.anchor].fragile {
+	if r.choices[p.anchor].fragile || p.detour {
 		anchoring = 2
 	} else if !r.isRoot(p.anchor) && p.join != after {
 		anchoring = 1

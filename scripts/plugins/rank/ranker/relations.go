@@ -1,5 +1,7 @@
 package ranker
 
+import "github.com/sitehand/sitehand/scripts/plugins/record"
+
 // Selectors that know an element by what it holds or by what stands beside it.
 
 // maxLandmarkCost keeps vague clues out of :has(), where they would say little.
@@ -18,14 +20,15 @@ func (r *ranker) tryContent(e int32) {
 	for d := e + 1; d < min(el.end, e+1+lookAround); d++ {
 		for _, m := range r.usableMarks(d) {
 			cl := &r.clues[m.clue]
-			p := plan{cost: base + cl.cost, own: own, landmark: r.landmarkOf(d, m), kind: byContent}
-			if cl.cost > maxLandmarkCost || !r.options.wants(byContent, p.cost) {
+			if cl.cost > maxLandmarkCost || !r.options.wants(byContent, base+cl.cost+cl.exposure) {
 				break
 			}
-			g := r.gapAround(m, p.landmark, e, el.end)
+			landmark := r.landmarkOf(d, m)
+			g := r.gapAround(m, landmark, e, el.end)
 			if !r.covers(g, el.parent) {
 				continue
 			}
+			p := plan{cost: base + cl.cost, own: own, landmark: landmark, witness: d, kind: byContent}
 			if outer == none {
 				nested, outer = r.holdsOwnShape(e, own), r.nearestAlike(e, own)
 			}
@@ -43,7 +46,7 @@ func (r *ranker) tryContent(e int32) {
 // A telling tag is enough, and cannot be renamed as a class can.
 func (r *ranker) outline(e int32) (compound, int32) {
 	tag := r.elements[e].tag.clue
-	if own := r.shape(e); own.first != 0 && (r.clues[tag].cost >= costPlainTag || r.clues[own.first].cost <= costName) {
+	if own := r.shape(e); own.first != 0 && (r.clues[tag].cost >= costPlainTag || r.clues[own.first].kind == byTestID) {
 		return own, r.clues[own.first].cost
 	}
 	return compound{tag: tag}, r.clues[tag].cost / 2
@@ -99,7 +102,31 @@ func (r *ranker) tryNeighbours(e int32) {
 		if cl.cost > maxLandmarkCost || !r.options.wants(byNeighbour, cost) {
 			return
 		}
-		p := plan{cost: cost, own: own, landmark: r.landmarkOf(next, m), followedBy: true, kind: byNeighbour}
+		p := plan{cost: cost, own: own, landmark: r.landmarkOf(next, m), witness: next, followedBy: true, kind: byNeighbour}
 		r.offerInside(e, p, r.gapAround(m, p.landmark, next, next+1), cl.exposure)
 	}
+}
+
+// leansOn reports whether the best selector of an anchor knows it by a clue of e.
+func (r *ranker) leansOn(anchor, e int32) bool {
+	for steps := 0; steps < lookAround && !r.isRoot(anchor); steps++ {
+		if r.choices[anchor].witness == e {
+			return true
+		}
+		anchor = r.choices[anchor].anchor
+	}
+	return false
+}
+
+// independentText spells an anchor without any clue of e, by counting places where it has to.
+// An alternative under li:has(#buy) would break together with #buy.
+func (r *ranker) independentText(anchor, e int32) record.Str {
+	if !r.leansOn(anchor, e) {
+		return r.bestText(anchor)
+	}
+	p := r.choices[anchor].plan
+	if p.witness == e {
+		p = r.position(anchor)
+	}
+	return r.spell(anchor, &p, r.independentText(p.anchor, e))
 }

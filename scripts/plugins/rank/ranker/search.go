@@ -22,10 +22,12 @@ type plan struct {
 	anchor     int32
 	own        compound
 	landmark   compound // goes in :has()
+	witness    int32    // the element that has the landmark, or 0
 	kind       kind
 	join       join
 	followedBy bool // the landmark is the next sibling, not a descendant
 	fragile    bool
+	detour     bool // the anchor is reached by position, not by its best selector
 }
 
 // noPlan exceeds the cost of any plan: a chain of a million steps costs less.
@@ -40,8 +42,10 @@ type options struct {
 }
 
 func (o *options) wants(k kind, cost int32) bool {
-	return cost < o.limit || o.all && (o.found&(1<<k) == 0 || cost < o.plans[k].cost)
+	return cost < o.limit || o.all && (!o.has(k) || cost < o.plans[k].cost)
 }
+
+func (o *options) has(k kind) bool { return o.found&(1<<k) != 0 }
 
 func (o *options) drop(k kind) { o.found &^= 1 << k }
 
@@ -65,14 +69,18 @@ func (r *ranker) offer(p *plan) {
 
 // choose finds the selectors of e, given the best ones of all elements before it.
 func (r *ranker) choose(e int32) {
+	chosen := &r.choices[e]
+	if chosen.scope = int32(bits.Len32(uint32(r.elements[e].end - e - 1))); r.isRoot(e) {
+		return
+	}
 	r.options.found, r.options.limit, r.options.all = 0, noPlan, r.node(e).Is(record.Interactive)
 	r.tryOwnClues(e)
 	r.tryContent(e)
 	r.tryNeighbours(e)
 	r.tryPosition(e)
 
-	chosen := &r.choices[e]
 	chosen.plan = *r.options.cheapest()
+	chosen.asAnchor = chosen.cost + costAnchor
 	for chosen.cheaper = r.elements[e].parent; !r.isRoot(chosen.cheaper) && r.choices[chosen.cheaper].cost >= chosen.cost; {
 		chosen.cheaper = r.choices[chosen.cheaper].cheaper
 	}
@@ -138,36 +146,38 @@ func (r *ranker) tryCompound(e int32, m mark, c compound, cost int32) bool {
 // offerInside offers a step under the best of the ancestors that the gap covers. An ancestor that is both farther
 // and dearer than another cannot be the best, so only the chain of ever cheaper ones is walked.
 func (r *ranker) offerInside(e int32, p plan, g gap, exposure int32) {
-	step, best := p.cost, int32(noPlan)
-	for anchor, steps := r.elements[e].parent, 0; steps < lookAround && r.covers(g, anchor); steps++ {
-		cost := step + exposure*int32(bits.Len32(uint32(r.elements[anchor].end-anchor-1)))
-		if !r.isRoot(anchor) {
-			cost += r.choices[anchor].cost + costAnchor
-		}
-		if cost < best {
+	anchor, root := r.elements[e].parent, r.elements[e].root
+	if exposure <= slightExposure && r.covers(g, root) {
+		anchor = root
+	}
+	best := int32(noPlan)
+	for steps := 0; steps < lookAround && r.covers(g, anchor); steps++ {
+		known := &r.choices[anchor]
+		if cost := known.asAnchor + exposure*known.scope; cost < best {
 			best, p.anchor = cost, anchor
 		}
-		if r.isRoot(anchor) {
+		if anchor == root {
 			break
 		}
-		anchor = r.choices[anchor].cheaper
+		anchor = known.cheaper
 	}
-	if p.cost = best; best < noPlan {
+	if best < noPlan {
+		p.cost += best
 		r.offer(&p)
 	}
 }
 
 func (r *ranker) asChild(e int32, p plan) plan {
 	p.anchor, p.join = r.elements[e].parent, childOf
-	p.cost += r.choices[p.anchor].cost + costAnchor + costChild
+	p.cost += r.choices[p.anchor].asAnchor + costChild
 	return p
 }
 
-// shape describes an element without singling it out: its tag, and its class or hook if it has a good one.
+// shape describes an element without singling it out: its tag, and a class or the like if it has a good one.
 func (r *ranker) shape(e int32) compound {
 	c := compound{tag: r.elements[e].tag.clue}
 	for _, m := range r.usableMarks(e) {
-		if cl := &r.clues[m.clue]; cl.cost <= costClass+costStem && cl.kind != byLabel && cl.kind != byLink {
+		if cl := &r.clues[m.clue]; cl.cost <= costClass+costStem && (cl.kind == byClass || (cl.kind == byTestID || cl.kind == byAttribute) && cl.last-cl.first > 1) {
 			c.first = m.clue
 			break
 		}
@@ -178,9 +188,13 @@ func (r *ranker) shape(e int32) compound {
 // tryPosition always succeeds. The place is counted from both ends, so that a sibling that comes or goes
 // leaves the selector without a match, not with the wrong one.
 func (r *ranker) tryPosition(e int32) {
-	p := r.asChild(e, plan{cost: costPosition + 20*int32(bits.Len32(uint32(r.elements[e].peers))), kind: byPosition, fragile: true})
-	if r.options.wants(p.kind, p.cost) {
-		p.own = r.shape(e)
+	if r.options.wants(byPosition, costPosition) {
+		p := r.position(e)
 		r.offer(&p)
 	}
+}
+
+func (r *ranker) position(e int32) plan {
+	cost := costPosition + 20*int32(bits.Len32(uint32(r.elements[e].peers)))
+	return r.asChild(e, plan{cost: cost, own: r.shape(e), kind: byPosition, fragile: true})
 }

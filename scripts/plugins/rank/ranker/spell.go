@@ -6,20 +6,21 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
+// bestText returns the best selector of an element, and none for a root.
 func (r *ranker) bestText(e int32) record.Str {
 	chosen := &r.choices[e]
-	if chosen.text == 0 {
-		chosen.text = r.spell(e, &chosen.plan)
+	if chosen.text == 0 && !r.isRoot(e) {
+		chosen.text = r.spell(e, &chosen.plan, r.bestText(chosen.anchor))
 	}
 	return chosen.text
 }
 
-// spell writes a plan for e as CSS.
-func (r *ranker) spell(e int32, p *plan) record.Str {
+// spell writes a plan for e as CSS, given the selector of its anchor.
+func (r *ranker) spell(e int32, p *plan, anchor record.Str) record.Str {
 	if p.join == childOf && r.node(p.anchor).Kind == record.Document {
 		return r.out.Add(":root")
 	}
-	css := r.appendCompound(r.startAt(p.anchor, p.join), p.own)
+	css := r.appendCompound(r.startAt(anchor, p.join), p.own)
 	switch {
 	case p.landmark.first != 0:
 		if css = append(css, ":has("...); p.followedBy {
@@ -34,10 +35,10 @@ func (r *ranker) spell(e int32, p *plan) record.Str {
 }
 
 // startAt returns the ranking's text with a new selector begun: the anchor and the combinator.
-func (r *ranker) startAt(anchor int32, how join) []byte {
+func (r *ranker) startAt(anchor record.Str, how join) []byte {
 	switch {
-	case !r.isRoot(anchor):
-		text := r.out.Get(r.bestText(anchor))
+	case anchor != 0:
+		text := r.out.Get(anchor)
 		return append(append(r.out.Data, text...), [...]string{inside: " ", childOf: " > ", after: " + "}[how]...)
 	case how == childOf:
 		return append(r.out.Data, ":host > "...)
@@ -47,15 +48,22 @@ func (r *ranker) startAt(anchor int32, how join) []byte {
 
 func (x *index) appendPlace(css []byte, e int32, fromBothEnds bool) []byte {
 	el := &x.elements[e]
-	among, place, count := "of-type(", x.node(e).Nth, el.peers
+	fromStart, fromEnd, place, count := ":nth-of-type(", "):nth-last-of-type(", x.node(e).Nth, el.peers
 	if el.oddSiblings || el.tag.clue == 0 {
-		among, place, count = "child(", el.place, x.elements[el.parent].children
+		fromStart, fromEnd, place, count = ":nth-child(", "):nth-last-child(", el.place, x.elements[el.parent].children
 	}
-	css = append(strconv.AppendInt(append(append(css, ":nth-"...), among...), int64(place), 10), ')')
+	css = appendNumber(append(css, fromStart...), place)
 	if fromBothEnds {
-		css = append(strconv.AppendInt(append(append(css, ":nth-last-"...), among...), int64(count-place+1), 10), ')')
+		css = appendNumber(append(css, fromEnd...), count-place+1)
 	}
-	return css
+	return append(css, ')')
+}
+
+func appendNumber(css []byte, n int32) []byte {
+	if n < 10 {
+		return append(css, '0'+byte(n))
+	}
+	return strconv.AppendInt(css, int64(n), 10)
 }
 
 func (x *index) appendCompound(css []byte, c compound) []byte {
@@ -67,8 +75,18 @@ func (x *index) appendCompound(css []byte, c compound) []byte {
 	return css
 }
 
+// appendClue escapes a clue the first time, and copies that text from then on. css is always the ranking's text.
 func (x *index) appendClue(css []byte, c int32) []byte {
-	cl := &x.clues[c]
+	cl, start := &x.clues[c], len(css)
+	if cl.spelled.Count > 0 {
+		return append(css, css[cl.spelled.Start:cl.spelled.Start+cl.spelled.Count]...)
+	}
+	css = x.escapeClue(css, cl)
+	cl.spelled = record.Span{Start: uint32(start), Count: uint32(len(css) - start)}
+	return css
+}
+
+func (x *index) escapeClue(css []byte, cl *clue) []byte {
 	switch cl.test {
 	case isTag:
 		return AppendIdentifier(css, cl.value)
@@ -100,17 +118,16 @@ func AppendIdentifier(css []byte, name string) []byte {
 // appendString quotes a value for CSS. It never writes ">>", which separates selectors in a chain.
 func appendString(css []byte, value string) []byte {
 	css = append(css, '"')
+	start := 0
 	for i := range len(value) {
 		switch c := value[i]; {
 		case c < ' ', c == 0x7F, c == '>' && i > 0 && value[i-1] == '>':
-			css = appendHex(css, c)
+			css, start = appendHex(append(css, value[start:i]...), c), i+1
 		case c == '"', c == '\\':
-			css = append(css, '\\', c)
-		default:
-			css = append(css, c)
+			css, start = append(append(css, value[start:i]...), '\\'), i
 		}
 	}
-	return append(css, '"')
+	return append(append(css, value[start:]...), '"')
 }
 
 func appendHex(css []byte, c byte) []byte {
