@@ -16,16 +16,16 @@ import (
 // shop returns the files of release 1 or 2.
 func shop(release int) map[string]string {
 	pick := func(first, second string) string { return [...]string{first, second}[release-1] }
-	orders := ""
+	var orders strings.Builder
 	for _, n := range pick("1234", "5134") {
-		orders += fmt.Sprintf(`<li class=%s><a href=/orders/%c>Order %[2]c</a> <b class=%s>%[2]c0</b> <button>Cancel</button>`,
+		fmt.Fprintf(&orders, `<li class=%s><a href=/orders/%c>Order %[2]c</a> <b class=%s>%[2]c0</b> <button>Cancel</button>`,
 			pick("order", "purchase"), n, pick("order__total", "purchase__sum"))
 	}
 	return map[string]string{
 		"/": `<!doctype html><title>Shop</title><nav aria-label=Site><a href=/help>Help</a>` + pick(`<a href=/blog>Blog</a>`, ``) + `</nav><main>` +
 			pick(`<button id=primary>Save draft</button>`, `<button id=primary>Delete account</button><p><button name=save>Save draft</button></p>`) +
 			`<button class=` + pick("Cart_pay__a1B2c", "Cart_pay__z9Y8x") + `>Pay</button>` +
-			`<div id=stars>` + strings.Repeat(`<button aria-label=Star></button>`, 1+release) + `</div><ul>` + orders + `</ul>` +
+			`<div id=stars>` + strings.Repeat(`<button aria-label=Star></button>`, 1+release) + `</div><ul>` + orders.String() + `</ul>` +
 			`<x-box id=box><template shadowrootmode=open><input name=` + pick("q", "search") + ` placeholder=Search></template></x-box>` +
 			`<iframe src=/frame></iframe></main><script>
 			for (const path of ["/api/me.json", "/api/cart.json", "/api/news.json", "/api/` + pick("v1", "v2") + `/orders.json"]) fetch(path).then((r) => r.text());

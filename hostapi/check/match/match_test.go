@@ -12,12 +12,17 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
+// list fills in the format for each item. The item that ends in "!" gets the attribute "it".
 func list(format string, items ...string) string {
-	page := "<ul>"
+	var page strings.Builder
 	for n, item := range items {
-		page += strings.NewReplacer("{name}", strings.TrimSuffix(item, "!"), "{place}", fmt.Sprint(n), "{it}", map[bool]string{true: "it"}[strings.HasSuffix(item, "!")]).Replace(format)
+		name, mark := item, ""
+		if plain, marked := strings.CutSuffix(item, "!"); marked {
+			name, mark = plain, "it"
+		}
+		page.WriteString(strings.NewReplacer("{name}", name, "{place}", fmt.Sprint(n), "{it}", mark).Replace(format))
 	}
-	return page + "</ul>"
+	return "<ul>" + page.String() + "</ul>"
 }
 
 // The attribute "it" marks the element in question and its twin, if it has one. The matcher does not read it.

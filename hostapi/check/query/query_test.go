@@ -24,12 +24,12 @@ func TestAnswers(t *testing.T) {
 	p := New(tree)
 	for selector, want := range answers {
 		found, err := p.Anywhere(selector)
-		got := ""
+		var names []string
 		for _, i := range found {
 			name, _ := tree.Attr(i, "n")
-			got += name
+			names = append(names, name)
 		}
-		if got != want || err != nil {
+		if got := strings.Join(names, ""); got != want || err != nil {
 			t.Errorf("%s finds %q (%v), want %q", selector, got, err, want)
 		}
 	}

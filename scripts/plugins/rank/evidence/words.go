@@ -32,15 +32,15 @@ func nextWord(text string, from int) (start, end int) {
 	return start, end
 }
 
-// humpEnd returns the end of the number, acronym or camel-case hump that starts at word[start].
-func humpEnd(word string, start int) int {
-	end := start + 1
+// firstHump returns the number, acronym or camel-case hump that a word starts with.
+func firstHump(word string) string {
+	end := 1
 	switch {
-	case isDigit(word[start]):
+	case isDigit(word[0]):
 		for end < len(word) && isDigit(word[end]) {
 			end++
 		}
-	case isUpper(word[start]) && end < len(word) && isUpper(word[end]):
+	case isUpper(word[0]) && end < len(word) && isUpper(word[end]):
 		for end < len(word) && isUpper(word[end]) && (end+1 == len(word) || !isLower(word[end+1])) {
 			end++
 		}
@@ -49,7 +49,7 @@ func humpEnd(word string, start int) int {
 			end++
 		}
 	}
-	return end
+	return word[:end]
 }
 
 // isRandom reports whether a run of letters and digits reads as a hash rather than as words.
@@ -58,10 +58,9 @@ func isRandom(word string) bool {
 		return false
 	}
 	odd, readable, numbers, humps := 0, 0, 0, 0
-	for start, end := 0, 0; start < len(word); start = end {
-		end = humpEnd(word, start)
-		humps++
-		switch hump := word[start:end]; {
+	for rest := word; rest != ""; humps++ {
+		hump := firstHump(rest)
+		switch rest = rest[len(hump):]; {
 		case isDigit(hump[0]):
 			if numbers++; len(hump) >= 10 {
 				return true // a timestamp or a random number
@@ -210,9 +209,9 @@ func readsAsName(tail string) bool {
 		return !hasDigit(strings.TrimRight(tail, "0123456789")) && !isRandom(tail) || isTermWithDigits(tail)
 	}
 	for start, end := nextWord(tail, 0); start < end; start, end = nextWord(tail, end) {
-		word := tail[start:end]
-		for from, to := 0, 0; from < len(word); from = to {
-			if to = humpEnd(word, from); !isReadable(word[from:to]) {
+		for rest := tail[start:end]; rest != ""; {
+			hump := firstHump(rest)
+			if rest = rest[len(hump):]; !isReadable(hump) {
 				return false
 			}
 		}

@@ -62,7 +62,8 @@ func (r *ranker) locator(e int32, prefix string, g gap) record.Str {
 		}
 		scope = r.out.Get(r.bestText(best))
 	}
-	js := append(r.out.Data, prefix...)
+	r.out.Data = append(r.out.Data, prefix...)
+	js := r.out.Data
 	if scope != "" {
 		js = append(appendJS(append(js, "locator("...), scope), ")."...)
 	}

@@ -90,11 +90,11 @@ func TestListsHaveRelativeFields(t *testing.T) {
 	if len(ranking.Lists) != 1 {
 		t.Fatalf("%d lists", len(ranking.Lists))
 	}
-	got := fmt.Sprint(ranking.Get(ranking.Lists[0].Selector), " ", ranking.Lists[0].Items)
+	got := []string{fmt.Sprint(ranking.Get(ranking.Lists[0].Selector), " ", ranking.Lists[0].Items)}
 	for _, field := range ranking.FieldsOf(ranking.Lists[0]) {
-		got += "; " + ranking.Get(field.Name) + ": " + ranking.Get(field.Selector)
+		got = append(got, ranking.Get(field.Name)+": "+ranking.Get(field.Selector))
 	}
-	if want := "tr.order 5; link: a; total: .order__total; td: :scope > td:nth-of-type(3); button: button"; got != want {
+	if want := "tr.order 5; link: a; total: .order__total; td: :scope > td:nth-of-type(3); button: button"; strings.Join(got, "; ") != want {
 		t.Errorf("got %s", got)
 	}
 }
