@@ -42,6 +42,7 @@ func (c *client) serve() {
 			slog.Warn("disabledTools has no effect", "problem", fault.From(err).Message)
 		}
 	}
+	defer c.hub.host.AutoAttach(c.hello.Settings)()
 	session, err := c.hub.server.Connect(context.WithValue(context.Background(), clientKey{}, c), c.transport, nil)
 	if err != nil {
 		slog.Error("serving a client", "error", err)

@@ -1,0 +1,3 @@
+- insert:
+    - id: sitehand
+      name: dsh-sitehand
