@@ -1,0 +1,57 @@
+// The worker is a relay: it passes CDP between sitehand's hub and the tabs that are attached. All page logic is the hub's.
+// Listeners are added at the top level, as only those wake a stopped worker.
+
+import { onCommand } from "./commands.js";
+import { expectFromPopup, onDownloadBegan, onDownloadChanged } from "./downloads.js";
+import { beat, keepLinked } from "./link.js";
+import { onPopupRequest } from "./panel.js";
+import { mayVisit, Refusal } from "./policy.js";
+import { attached, detach, detachAll, onDebuggerEvent, onDetached, onPopup } from "./sessions.js";
+import { restored, settings } from "./state.js";
+import { forgetTab } from "./tabs.js";
+import { showState } from "./toolbar.js";
+
+/** The alarm keeps the worker awake, and starts it again if it was stopped. Only an unpacked extension's may be this fast. */
+const BEAT_SECONDS = 5;
+let beating = false;
+
+function onState() {
+  showState(attached.size);
+  if (settings.token && !beating) {
+    beating = true;
+    chrome.alarms.create("beat", { periodInMinutes: BEAT_SECONDS / 60 });
+  }
+}
+
+restored.then(detachAll).then(() => keepLinked({ onCommand, onState, onDown: detachAll }));
+
+chrome.alarms.onAlarm.addListener(beat);
+chrome.runtime.onStartup.addListener(beat);
+chrome.runtime.onMessage.addListener((request, _sender, respond) => {
+  restored.then(() => onPopupRequest(request)).then(respond);
+  return true;
+});
+
+chrome.debugger.onDetach.addListener(onDetached);
+chrome.debugger.onEvent.addListener((source, method, /** @type {any} */ params) => {
+  const { tabId = -1 } = source;
+  if (method === "Page.downloadWillBegin" && attached.has(tabId)) onDownloadBegan(tabId, params);
+  else onDebuggerEvent(source, method, params);
+});
+chrome.downloads.onChanged.addListener(onDownloadChanged);
+
+chrome.tabs.onRemoved.addListener((tabId) => {
+  detach(tabId, new Refusal("closed"));
+  restored.then(() => forgetTab(tabId));
+});
+chrome.tabs.onReplaced.addListener((_added, removed) => detach(removed, new Refusal("discarded")));
+chrome.tabs.onUpdated.addListener((tabId, { discarded }) => {
+  if (discarded) detach(tabId, new Refusal("discarded"));
+});
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameType, url }) => {
+  if (frameType === "outermost_frame" && !mayVisit(url)) detach(tabId, new Refusal("restricted", `tab ${tabId}`));
+});
+chrome.webNavigation.onCreatedNavigationTarget.addListener((popup) => {
+  if (attached.has(popup.sourceTabId)) expectFromPopup(popup);
+  onPopup(popup);
+});
