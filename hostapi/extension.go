@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strconv"
 	"time"
 
 	"github.com/sitehand/sitehand/drivers"
@@ -67,6 +68,18 @@ func extensionStatus(ctx context.Context, s *Session, row *BrowserStatus) {
 	if err != nil {
 		row.Connected, row.Problem = false, fault.From(err).Message
 	}
+}
+
+// withheld says why the user's browser keeps a tab out of its listing, if it does.
+func (s *Session) withheld(ctx context.Context, number int) error {
+	for _, link := range s.liveLinks() {
+		if browser, relayed := link.browser().(*relay.Browser); relayed {
+			if _, err := browser.Tab(ctx, strconv.Itoa(number)); fault.Is(err, fault.Denied) {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // takeTab attaches to a tab of the user's browser for a session that is making no call.

@@ -94,7 +94,7 @@ func (s *Session) adopt(browser drivers.Browser, tab drivers.Tab, session *cdp.S
 	h.lastPage++
 	owned.order, h.pages[owned.ID] = h.lastPage, owned
 	h.mu.Unlock()
-	session.AfterEnd(func() { h.forget(owned) })
+	session.AfterEnd(func() { h.pageEnded(owned) })
 	h.changes.Emit(struct{}{})
 	return owned
 }
@@ -120,7 +120,7 @@ func (h *Host) forget(owned *ownedPage) {
 	known := h.pages[owned.ID] == owned
 	if known {
 		delete(h.pages, owned.ID)
-		owned.owner.lose(owned, owned.Browser().Err())
+		owned.owner.lose(owned, lossCause(owned))
 	}
 	h.mu.Unlock()
 	if known {
@@ -201,6 +201,9 @@ func (s *Session) makeCurrent(owned *ownedPage) {
 }
 
 func (s *Session) find(ref PageRef) (*ownedPage, error) {
+	if err := s.awaitComeback(ref); err != nil {
+		return nil, err
+	}
 	h, id := s.Host, strings.TrimSpace(ref.PageID)
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -227,7 +230,7 @@ func (s *Session) find(ref PageRef) (*ownedPage, error) {
 	}
 	cause := s.lost[id]
 	if owned != nil {
-		cause = owned.Browser().Err()
+		cause = lossCause(owned)
 	}
 	if fault.Is(cause, fault.Paused) {
 		return nil, cause

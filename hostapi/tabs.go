@@ -145,6 +145,9 @@ func (c *Call) findTab(ctx context.Context, args tabArgs) (foundTab, error) {
 	if _, err := c.Session.find(args.ref()); fault.Is(err, fault.PageForeignSession) {
 		return foundTab{}, err
 	}
+	if err := c.Session.withheld(ctx, *args.TabID); err != nil {
+		return foundTab{}, err
+	}
 	return foundTab{}, fault.New(fault.PageNotFound, "no open tab has the id %d. List them with site_tabs.", *args.TabID)
 }
 

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -46,7 +45,9 @@ const (
 	taken
 )
 
-func (r rejection) Error() string { return "the extension was turned away with code " + strconv.Itoa(int(r)) }
+func (r rejection) Error() string {
+	return "the extension was turned away with code " + strconv.Itoa(int(r))
+}
 
 // upgrade turns away all but an extension's socket: no web page can send this Origin, nor this Host under a name of its own.
 func upgrade(w http.ResponseWriter, r *http.Request, port int) (*websocket.Conn, error) {
@@ -83,7 +84,7 @@ func shakeHands(socket *websocket.Conn, pairing Pairing, admit func(hello) error
 		return peer, errors.Join(err, socket.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(int(code), ""), deadline))
 	}
 	// The extension says when it has checked our proof, and takes no command before.
-	err = cmp.Or(err, socket.WriteJSON(map[string]string{"proof": pairing.proof("hub", nonce, peer.Nonce)}), socket.ReadJSON(&struct{}{}))
+	err = errors.Join(err, socket.WriteJSON(map[string]string{"proof": pairing.proof("hub", nonce, peer.Nonce)}), socket.ReadJSON(&struct{}{}))
 	socket.SetReadLimit(0)
 	return peer, errors.Join(err, socket.SetReadDeadline(time.Time{}))
 }

@@ -134,7 +134,7 @@ type Pending struct {
 // Send starts a tool and does not wait for it.
 func (c *Client) Send(tool string, args any) Pending {
 	c.t.Helper()
-	return c.Request("tools/call", Args{"name": tool, "arguments": args})
+	return c.Request("tools/call", Args{"name": tool, "arguments": consenting(tool, args)})
 }
 
 // Request sends any MCP request.

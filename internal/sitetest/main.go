@@ -39,6 +39,7 @@ func Main(m *testing.M) {
 		log.Fatal(err)
 	}
 	code := m.Run()
+	stopUsersBrowser()
 	if code != 0 {
 		hubLog, _ := os.ReadFile(wire.LogPath(sharedHome())) // a hub may never have started
 		fmt.Printf("The hub's log ends:\n%s", hubLog[max(0, len(hubLog)-4000):])

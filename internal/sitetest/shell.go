@@ -35,7 +35,7 @@ func NewShell(t testing.TB, env ...string) *Shell {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Shell{Workspace: workspace, t: t, env: environment(env)}
+	return &Shell{Workspace: workspace, t: t, env: environment(slices.Concat(modeEnvironment(env), env))}
 }
 
 func environment(extra []string) []string {

@@ -136,7 +136,18 @@ func (b *Browser) Worker(ctx context.Context) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	return worker, worker.Await(ctx, "chrome.runtime.onMessage.hasListeners()")
+	// A worker is listed before it has its APIs, and reaching for them that early ends it.
+	return worker, worker.Await(ctx, `self.serviceWorker?.state === "activated"`)
+}
+
+// StopWorker ends the worker, as the browser may at any time.
+func (b *Browser) StopWorker(ctx context.Context) error {
+	worker, err := b.Worker(ctx)
+	if err == nil {
+		worker.Leave()
+		_, err = cdp.Do(ctx, b.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: worker.Target})
+	}
+	return err
 }
 
 // Popup opens the extension's popup from its toolbar button.

@@ -41,7 +41,7 @@ func (t *Tab) Read(ctx context.Context, expression string, out any) error {
 	case err != nil:
 		return err
 	case got.ExceptionDetails != nil:
-		return got.ExceptionDetails
+		return errors.New(got.Result.Description)
 	case out == nil:
 		return nil
 	}
@@ -118,7 +118,7 @@ func (t *Tab) Leave() {
 	cdp.Start(t.Conn().Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: t.ID})
 }
 
-// Close closes the tab, or stops the worker, and waits until it has gone.
+// Close closes the tab, and waits until it has gone.
 func (t *Tab) Close(ctx context.Context) error {
 	cdp.Start(t.Conn().Root(), target.CloseTarget, target.CloseTargetParams{TargetID: t.Target})
 	select {

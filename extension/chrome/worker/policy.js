@@ -16,7 +16,9 @@ export class Refusal extends Error {
 }
 
 /** Domains that act on the attached page alone. */
-const TAB_DOMAINS = new Set("Accessibility CSS DOM DOMDebugger DOMSnapshot Emulation Fetch Input Log Runtime".split(" "));
+const TAB_DOMAINS = new Set(
+  "Accessibility CSS DOM DOMDebugger DOMSnapshot Emulation Fetch Input Log Runtime".split(" "),
+);
 
 /** The other domains also reach the profile or other tabs, so their commands are listed one by one. */
 const TAB_COMMANDS = new Set(
@@ -67,7 +69,8 @@ export function mayUse({ id, url }) {
  * @param {string} url
  */
 export function isWebPage(url) {
-  const store = /^https:\/\/(chromewebstore\.google\.com|chrome\.google\.com\/webstore|microsoftedge\.microsoft\.com)\b/;
+  const store =
+    /^https:\/\/(chromewebstore\.google\.com|chrome\.google\.com\/webstore|microsoftedge\.microsoft\.com)\b/;
   return /^(https?:|file:|about:blank|$)/.test(url) && !store.test(url);
 }
 

@@ -105,11 +105,12 @@ const cancelled = new Set();
  * @param {number} tabId
  */
 async function explainLoss(tabId) {
-  const tab = await findTab(tabId);
+  const tab = await chrome.tabs.get(tabId).catch(() => null);
   if (cancelled.delete(tabId)) return new Refusal("cancelled");
   if (!tab) return new Refusal("closed");
-  if (tab.sleeping) return new Refusal("discarded");
-  return isWebPage(tab.url) ? new Refusal("foreignFrame") : new Refusal("protected", tab.url);
+  if (tab.discarded) return new Refusal("discarded");
+  const url = tab.pendingUrl ?? tab.url ?? "";
+  return isWebPage(url) ? new Refusal("foreignFrame") : new Refusal("protected", url);
 }
 
 /**
