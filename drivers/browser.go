@@ -46,6 +46,8 @@ type Info struct {
 	Personal bool `json:"-"`
 	// OwnDisk says that the browser may be on another machine, where our paths mean nothing.
 	OwnDisk bool `json:"-"`
+	// Scarce says that others may be waiting for the browser or its profile, so a session holds it only while it has pages there.
+	Scarce bool `json:"-"`
 	// Embedded says that the tab is a guest in an app, which Page.reload would reload and a resize would disturb.
 	Embedded bool `json:"-"`
 }

@@ -42,7 +42,10 @@ type Image struct {
 }
 
 // Begin starts a call, which must be ended.
-func (s *Session) Begin() *Call { return &Call{Session: s, turns: map[*ownedPage]turn{}} }
+func (s *Session) Begin() *Call {
+	s.calls.Add(1)
+	return &Call{Session: s, turns: map[*ownedPage]turn{}}
+}
 
 // OnPlaced has placed called once the call has its place in a page's queue, or has a page that needs none.
 func (c *Call) OnPlaced(placed func()) {
@@ -134,6 +137,8 @@ func (c *Call) End() {
 	for _, cleanup := range slices.Backward(deferred) {
 		cleanup()
 	}
+	c.Session.calls.Add(-1)
+	defer c.Session.releaseScarce()
 	outermost := c.outermost.Load()
 	timedOut := outermost != nil && errors.Is((*outermost).Err(), context.DeadlineExceeded)
 	for owned, place := range turns {

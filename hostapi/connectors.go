@@ -1,6 +1,7 @@
 package hostapi
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/drivers/attach"
+	"github.com/sitehand/sitehand/drivers/grid"
 	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/hostapi/settings"
 	"github.com/sitehand/sitehand/hostapi/workspace"
@@ -61,15 +63,21 @@ func launchedStatus(_ context.Context, s *Session, row *BrowserStatus) {
 }
 
 func planRemote(s *Session) (Plan, error) {
-	if s.Settings().CDP == "" {
-		return Plan{}, fault.New(fault.BrowserUnavailable, "no remote browser is set. Set SITEHAND_CDP to its endpoint.")
+	switch chosen := s.Settings(); {
+	case chosen.CDP == "" && chosen.Grid == "":
+		return Plan{}, fault.New(fault.BrowserUnavailable, "no remote browser is set. Set SITEHAND_CDP or SITEHAND_GRID to its endpoint.")
+	case chosen.CDP != "" && chosen.Grid != "":
+		return Plan{}, fault.New(fault.InvalidArgument, "both cdp and grid are set. Unset one of them.")
+	case chosen.Grid != "":
+		return planGrid(s)
 	}
 	address, err := attach.ParseEndpoint(s.Settings().CDP)
 	if err != nil {
 		return Plan{}, err
 	}
-	options := attach.Options{Info: drivers.Info{Kind: "remote", Endpoint: attach.Shown(address)}}
-	if options.Info.OwnDisk = !workspace.IsLoopback(address.Hostname()); !options.Info.OwnDisk {
+	// Even a loopback port may lead into a container or a tunnel.
+	options := attach.Options{Info: drivers.Info{Kind: "remote", Endpoint: attach.Shown(address), OwnDisk: true}}
+	if workspace.IsLoopback(address.Hostname()) {
 		options.DownloadDir = filepath.Join(launch.ScratchRoot(s.Host.Home), "downloads")
 	}
 	return Plan{"remote " + address.String(), func(ctx context.Context) (drivers.Browser, error) {
@@ -81,8 +89,20 @@ func planRemote(s *Session) (Plan, error) {
 	}}, nil
 }
 
+// planGrid takes a slot for the session alone.
+func planGrid(s *Session) (Plan, error) {
+	chosen := s.Settings()
+	address, err := attach.ParseEndpoint(chosen.Grid)
+	if err != nil {
+		return Plan{}, err
+	}
+	options := grid.Options{Address: address, Headless: chosen.Headless == nil || *chosen.Headless}
+	options.AsRoot = os.Geteuid() == 0 && workspace.IsLoopback(address.Hostname())
+	return Plan{fmt.Sprintf("grid %p %s", s, address), func(ctx context.Context) (drivers.Browser, error) { return grid.Take(ctx, options) }}, nil
+}
+
 func remoteStatus(_ context.Context, s *Session, row *BrowserStatus) {
-	if address, err := attach.ParseEndpoint(s.Settings().CDP); err == nil {
+	if address, err := attach.ParseEndpoint(cmp.Or(s.Settings().CDP, s.Settings().Grid)); err == nil {
 		row.Endpoint = attach.Shown(address)
 	}
 }

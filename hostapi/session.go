@@ -29,6 +29,8 @@ type Session struct {
 	redactor *redact.Redactor
 	states   states.Set
 	close    func()
+	// calls counts those under way.
+	calls atomic.Int32
 
 	// The rest is guarded by the host's lock.
 	closed  bool

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/sitehand/sitehand/hostapi/act"
+	"github.com/sitehand/sitehand/hostapi/overlay"
 	"github.com/sitehand/sitehand/hostapi/page"
 )
 
@@ -67,9 +68,13 @@ func (s *clickStep) run(ctx context.Context, call *Call, p *page.Page) (outcome,
 	return call.input(ctx, p, func(ctx context.Context, done outcome) (string, error) {
 		if point, ok := s.point(); ok {
 			done["clicked"] = point
+			overlay.FollowClick(ctx, p, point.X, point.Y)
 			return "", act.ClickAt(ctx, p, point, s.press())
 		}
 		hit, err := act.Click(ctx, act.Named(p, s.Selector), act.Options{Press: s.press()})
+		if err == nil && !p.Main().Navigating() {
+			overlay.FollowClick(ctx, p, hit.X, hit.Y)
+		}
 		done["clicked"] = struct {
 			Selector string `json:"selector"`
 			act.Point

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sitehand/sitehand/runtime/wire"
 )
 
 func init() { register(captureCommand) }
@@ -17,43 +19,42 @@ type captureOptions struct {
 
 func captureCommand(app *app) *cobra.Command {
 	var options captureOptions
+	var many batchFlags
 	command := &cobra.Command{
-		Use:   "capture URL",
+		Use:   "capture URL...",
 		Short: "Save a page's DOM, selectors, API traffic and screenshot as a bundle",
 		Example: `  sitehand capture example.com
-  sitehand capture localhost:3000 --steps login.json`,
-		Args: cobra.ExactArgs(1),
+  sitehand capture localhost:3000 --steps login.json
+  sitehand capture --list urls.txt --parallel 4`,
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if options.steps, err = readSteps(options.steps); err != nil {
 				return err
 			}
-			ctx, stop := interruptible(command.Context())
-			defer stop()
-			app.headlessByDefault()
 			app.defaults.SettleMs = firstLoadSettleMs
-			// The page starts blank, so that recording begins before its first request.
-			return app.withPage(ctx, "about:blank", func(pageID string) error { return app.capture(ctx, pageID, args[0], options) })
+			return app.runEach(command.Context(), many, args, job{noun: "url", do: options.capture})
 		},
 	}
 	command.Flags().StringVar(&options.steps, "steps", "", stepsUsage)
 	command.Flags().StringVar(&options.selector, "selector", "", "capture only this element")
 	command.Flags().StringVar(&options.dir, "dir", "", "folder to write the bundle under (default captures)")
+	many.add(command, "URLs")
 	return command
 }
 
-func (a *app) capture(ctx context.Context, pageID, url string, options captureOptions) error {
-	if err := a.visit(ctx, pageID, url, options.steps); err != nil {
+func (options *captureOptions) capture(ctx context.Context, a lane, url string) (reply wire.Reply, err error) {
+	// The page starts blank, so that recording begins before its first request.
+	err = a.withPage(ctx, "about:blank", func(pageID string) error {
+		if err := a.visit(ctx, pageID, url, options.steps); err != nil {
+			return err
+		}
+		a.progress("Capturing")
+		reply, err = a.call(ctx, "site_capture", struct {
+			PageID     string `json:"pageId"`
+			Screenshot bool   `json:"screenshot"`
+			Selector   string `json:"selector,omitzero"`
+			Dir        string `json:"dir,omitzero"`
+		}{pageID, true, options.selector, options.dir})
 		return err
-	}
-	a.progress("Capturing")
-	reply, err := a.call(ctx, "site_capture", struct {
-		PageID     string `json:"pageId"`
-		Screenshot bool   `json:"screenshot"`
-		Selector   string `json:"selector,omitzero"`
-		Dir        string `json:"dir,omitzero"`
-	}{pageID, true, options.selector, options.dir})
-	if err != nil {
-		return err
-	}
-	return a.print(reply)
+	})
+	return reply, err
 }

@@ -16,7 +16,7 @@ func readSteps(given string) (string, error) {
 }
 
 // visit loads an address in a blank page, recording from its first request, and runs the steps if there are any.
-func (a *app) visit(ctx context.Context, pageID, url, steps string) error {
+func (a lane) visit(ctx context.Context, pageID, url, steps string) error {
 	if _, err := a.call(ctx, "site_network", map[string]any{"pageId": pageID, "action": "start"}); err != nil {
 		return err
 	}

@@ -29,10 +29,13 @@ func (b *Browser) watchDownloads() {
 	cdp.On(b.Root(), browser.DownloadProgress, func(e *browser.EventDownloadProgress) {
 		switch {
 		case e.State == "canceled":
-			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Failure: "it was cancelled or its connection broke"})
+			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Failure: "it was cancelled or its connection broke. Try it again"})
 		case e.State == "completed" && b.takesDownloads():
 			path := filepath.Join(b.options.DownloadDir, filepath.Base(e.GUID))
 			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Path: path, Temporary: true})
+		case e.State == "completed" && b.options.Info.OwnDisk && b.options.DownloadDir == "":
+			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Failure: "the browser saved it on its own machine, " +
+				"which sitehand cannot read. Fetch its URL with page.request in browser_run_code instead"})
 		case e.State == "completed":
 			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Path: e.FilePath})
 		}

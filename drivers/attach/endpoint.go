@@ -46,18 +46,22 @@ func ParseEndpoint(endpoint string) (*url.URL, error) {
 // Shown is an endpoint without the parts where credentials travel.
 func Shown(address *url.URL) string { return address.Scheme + "://" + address.Host }
 
+// WithoutURL drops the part of an HTTP client's error that quotes the whole address.
+func WithoutURL(err error) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		return withURL.Err
+	}
+	return err
+}
+
 // Dial connects to a CDP endpoint, asking an HTTP one for its socket first.
 func Dial(ctx context.Context, address *url.URL) (*cdp.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
 	socket, err := dialSocket(ctx, address)
 	if err != nil {
-		// Such an error quotes the whole URL.
-		if withURL, ok := errors.AsType[*url.Error](err); ok {
-			err = withURL.Err
-		}
 		return nil, fault.New(fault.BrowserUnavailable,
-			"no browser answers at %s (%w). Start it with --remote-debugging-port, or correct the endpoint.", Shown(address), err)
+			"no browser answers at %s (%w). Start it with --remote-debugging-port, or correct the endpoint.", Shown(address), WithoutURL(err))
 	}
 	conn := cdp.NewConn(cdp.WebSocket(socket))
 	conn.CloseWhenSilent(silencePatience)

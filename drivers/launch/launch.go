@@ -3,6 +3,7 @@ package launch
 
 import (
 	"context"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -68,7 +69,7 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 		close(b.gone)
 	}()
 	b.Browser, err = attach.New(ctx, conn, attach.Options{
-		Info:        drivers.Info{Kind: "launched", Endpoint: options.Executable, Exclusive: true},
+		Info:        drivers.Info{Kind: "launched", Endpoint: options.Executable, Exclusive: true, Scarce: b.kept},
 		Isolate:     !b.kept,
 		DownloadDir: filepath.Join(profile.scratch, "downloads"),
 	})
@@ -88,10 +89,15 @@ func (b *Browser) PID() int { return b.process.Pid }
 // Close ends the browser and returns once its temporary files are gone.
 func (b *Browser) Close() {
 	if b.kept {
+		ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
+		defer cancel()
+		if err := b.keepSessionCookies(ctx); err != nil && b.Err() == nil {
+			slog.Warn("the profile's session cookies were not kept", "error", err)
+		}
 		cdp.Start(b.Root(), browser.Close, cdp.Empty{})
 		select {
 		case <-b.gone:
-		case <-time.After(flushTimeout):
+		case <-ctx.Done():
 		}
 	}
 	b.Browser.Close()
@@ -101,36 +107,6 @@ func (b *Browser) Close() {
 		killTree(b.process)
 		<-b.gone
 	}
-}
-
-// disabledFeatures are hidden pages and services that cost start-up time and memory, and two
-// schedulers that would hold back input and timers until the next frame. Site isolation stays on.
-var disabledFeatures = []string{
-	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "Translate", "MediaRouter", "OptimizationHints",
-	"PaintHolding", "DeferRendererTasksAfterInput",
-}
-
-func flags(options Options, dataDir string) []string {
-	list := []string{
-		"--remote-debugging-pipe", "--user-data-dir=" + dataDir, "--no-startup-window",
-		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
-		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-		"--disable-back-forward-cache", "--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input",
-		"--site-per-process",
-		"--enable-features=CDPScreenshotNewSurface", "--disable-features=" + strings.Join(disabledFeatures, ","),
-	}
-	if options.Profile == "" {
-		// Nothing is kept, so do not ask the user's keyring for a key to protect it.
-		list = append(list, "--password-store=basic", "--use-mock-keychain")
-	}
-	if options.Headless {
-		list = append(list, "--headless", "--mute-audio", "--window-size=1280,720")
-	}
-	if os.Geteuid() == 0 {
-		list = append(list, "--no-sandbox") // Chrome does not start as root without it
-	}
-	return append(list, options.Flags...)
 }
 
 // startOnPipe starts cmd with a pipe each way.

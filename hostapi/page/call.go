@@ -158,7 +158,7 @@ func (w *world) install(functions ...string) ([]cdp.Pending[runtime.EvaluateResu
 }
 
 // scriptFailure prefers a module's own error, since the call only finds its function missing.
-// A module that the early script or an earlier attachment has loaded is no fault.
+// A module that an earlier attachment has loaded is no fault.
 func scriptFailure(ctx context.Context, installs []cdp.Pending[runtime.EvaluateResult], thrown *runtime.ExceptionDetails) error {
 	for _, install := range installs {
 		if result, err := install.Wait(ctx); err == nil && result.ExceptionDetails != nil &&

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -83,6 +84,10 @@ func (p *Page) followConsole(target Target) {
 	})
 	cdp.On(session, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
 		details := e.ExceptionDetails
+		if _, worldName := p.FrameOf(session, details.ExecutionContextID); worldName == Isolated {
+			slog.Warn("a page script failed", "script", details.Text, "line", details.LineNumber)
+			return
+		}
 		text := ExceptionText(details)
 		p.console.add(Console{Type: "error", Text: "Uncaught " + text, URL: details.URL, Line: details.LineNumber, Session: session})
 		firstLine, _, _ := strings.Cut(text, "\n")

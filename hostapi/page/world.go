@@ -51,12 +51,9 @@ func (w *world) alive() bool {
 }
 
 // earlyScript runs as each document starts: a password that is revealed before sitehand first looks must stay masked.
-var earlyScript = sync.OnceValue(func() (source string) {
-	modules, _ := scripts.PageModules("isSecretField") // the first call that needs them reports a fault
-	for _, module := range modules {
-		source += module.Source
-	}
-	return source
+var earlyScript = sync.OnceValue(func() string {
+	source, _ := scripts.Files.ReadFile("page/aria/toggles.js") // it is embedded
+	return string(source)
 })
 
 func (p *Page) followWorlds(session *cdp.Session) {

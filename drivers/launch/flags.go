@@ -1,0 +1,42 @@
+package launch
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// disabledFeatures are hidden pages and services that cost start-up time and memory, and two
+// schedulers that would hold back input and timers until the next frame.
+var disabledFeatures = []string{
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "Translate", "MediaRouter", "OptimizationHints",
+	"PaintHolding", "DeferRendererTasksAfterInput",
+}
+
+// PageFlags make a browser that is ours alone quick and predictable, wherever it runs. Site isolation stays on.
+func PageFlags(headless, asRoot bool) []string {
+	list := []string{
+		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-back-forward-cache", "--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input",
+		"--site-per-process",
+		"--enable-features=CDPScreenshotNewSurface", "--disable-features=" + strings.Join(disabledFeatures, ","),
+	}
+	if headless {
+		list = append(list, "--headless", "--mute-audio", "--window-size=1280,720")
+	}
+	if asRoot {
+		list = append(list, "--no-sandbox") // Chrome does not start as root without it
+	}
+	return list
+}
+
+func flags(options Options, dataDir string) []string {
+	list := []string{"--remote-debugging-pipe", "--user-data-dir=" + dataDir, "--no-startup-window"}
+	if options.Profile == "" {
+		// Nothing is kept, so do not ask the user's keyring for a key to protect it.
+		list = append(list, "--password-store=basic", "--use-mock-keychain")
+	}
+	return slices.Concat(list, PageFlags(options.Headless, os.Geteuid() == 0), options.Flags)
+}
