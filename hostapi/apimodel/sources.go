@@ -1,6 +1,7 @@
 package apimodel
 
 import (
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -258,7 +259,7 @@ func (t tracer) inResponse(value string) source {
 
 // canRepeat keeps a pasted call from also placing the order whose response happened to carry a token.
 func canRepeat(s *sample) bool {
-	return s.Method == "GET" || s.request == "" && redact.SecretName(strings.TrimSuffix(s.url.Opaque, "/refresh"))
+	return s.Method == http.MethodGet || s.request == "" && redact.SecretName(strings.TrimSuffix(s.url.Opaque, "/refresh"))
 }
 
 func oneLine(code string) string {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -51,13 +52,7 @@ var cases = []string{
 func TestTextRedactsSecretsAndNothingElse(t *testing.T) {
 	for _, marked := range cases {
 		input := strings.NewReplacer("‹", "", "›", "").Replace(marked)
-		want := ""
-		for piece := range strings.SplitSeq(marked, "›") {
-			kept, _, isSecret := strings.Cut(piece, "‹")
-			if want += kept; isSecret {
-				want += Marker
-			}
-		}
+		want := regexp.MustCompile(`(?s)‹.*?›`).ReplaceAllString(marked, Marker)
 		r := New()
 		if got := r.Text(input); got != want {
 			t.Errorf("Text(%s)\n got %s\nwant %s", input, got, want)

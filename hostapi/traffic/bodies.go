@@ -3,7 +3,9 @@ package traffic
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/json"
 	"mime"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,9 +117,14 @@ func (x *exchange) responseSoFar() netlog.Side {
 		data = withoutSplitRune(data)
 	}
 	side := decode(data, response.Headers.get("content-type"), x.stream.full)
-	// A script that never reads a response leaves it open for good, although all of it has come.
-	side.Partial = partial && response.Headers.get("content-length") != strconv.Itoa(len(x.stream.data))
+	side.Partial = partial && !isWhole(response, x.stream.data)
 	return side
+}
+
+// isWhole recognizes a body that has all come, although its request never finished: the script
+// did not read it, or the page left first.
+func isWhole(response *Response, body []byte) bool {
+	return response.Headers.get("content-length") == strconv.Itoa(len(body)) || response.MimeType == "application/json" && json.Valid(body)
 }
 
 func withoutSplitRune(data []byte) []byte {
@@ -138,8 +145,7 @@ func (r *Recorder) collectBody(x *exchange) {
 	var streamed bool
 	r.locked(func() { received, streamed, x.response.Chars = x.response.Chars, x.stream != nil, 0 })
 	switch {
-	case streamed, response == nil, x.redirected(), x.kind == netlog.WebSocket, x.kind == netlog.Document,
-		x.Method == "HEAD", response.Status == 204, response.Status == 205:
+	case streamed, response == nil, x.redirected(), x.kind == netlog.WebSocket, x.kind == netlog.Document, !mayHaveBody(x.Request, response):
 		return
 	case received > largestBody:
 		r.locked(func() {
@@ -159,10 +165,14 @@ func (r *Recorder) collectBody(x *exchange) {
 			side := netlog.Side{Note: "the browser no longer had it"}
 			if err == nil {
 				side = decodeResponse(result, contentType)
-				side.Partial = x.Failure() != ""
+				side.Partial = x.Failure() != "" && !isWhole(response, result.Body)
 			}
 			r.keep(x, &x.response, side, contentType)
 		})
+}
+
+func mayHaveBody(request *Request, response *Response) bool {
+	return request.Method != http.MethodHead && response.Status != http.StatusNoContent && response.Status != http.StatusResetContent
 }
 
 func decodeResponse(result network.GetResponseBodyResult, contentType string) netlog.Side {

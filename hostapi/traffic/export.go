@@ -155,6 +155,9 @@ func (x *exchange) entry() netlog.Entry {
 		ID: x.ID, Start: x.Started.UnixMilli(), DurationMs: int(took / time.Millisecond), Type: x.kind, Method: x.Method, URL: x.URL,
 		Frame: x.frame, Failed: x.Failure(), Request: x.request, Response: x.responseSoFar(), Messages: slices.Clone(x.messages),
 	}
+	if e.Failed == aborted && e.Response.HasBody && !e.Response.Partial {
+		e.Failed = ""
+	}
 	e.Request.Headers = x.Headers()
 	if response := x.Response(); response != nil {
 		e.Status, e.MimeType, e.Response.Headers = response.Status, response.MimeType, response.Headers

@@ -93,15 +93,28 @@ func TestOpenStreamsAreKeptAsPartial(t *testing.T) {
 func TestBodiesSurviveTheNavigationThatFollowsThem(t *testing.T) {
 	s := openShop(t, map[string]string{"/hop": `<script>
 		const n = Number(location.search.slice(1));
-		fetch("/api/hop" + n, {method: "POST"}).then((r) => r.json()).then(() => {
+		fetch("/api/hop" + n, {method: "POST"}).then((r) => n < 4 && r.json()).then(() => {
 			if (n < 8) location = "//" + (n % 2 ? "app.shop" : "other") + ".test:{{port}}/hop?" + (n + 1);
 		});</script>`})
 	s.run(`setTimeout(() => { location = "/hop?0"; })`)
 	out := s.export("/api/hop8")
 	for n := range 8 {
 		path := fmt.Sprint("/api/hop", n)
-		s.equal(path, s.one(out, path).Response.Body, `{"path":"`+path+`"}`)
+		e := s.one(out, path)
+		s.equal(path, []any{e.Response.Body, e.Response.Partial, e.Failed, e.Response.Note}, []any{`{"path":"` + path + `"}`, false, "", ""})
 	}
+}
+
+func TestEachConnectionOfAnEventSourceIsAnEntry(t *testing.T) {
+	s := openShop(t, map[string]string{})
+	s.run(`const events = new EventSource("/brief");
+		await new Promise((done) => { let errors = 0; events.onerror = () => ++errors === 3 && done(events.close()); });`)
+	ids := map[string]bool{}
+	for _, e := range find(s.export(), "/brief") {
+		ids[e.ID] = true
+		s.equal("body", e.Response.Body, "retry: 10\ndata: é\n\n")
+	}
+	s.equal("ids", len(ids), 3)
 }
 
 func TestScopeIsEachFramesSiteAndJSONElsewhere(t *testing.T) {
@@ -156,7 +169,8 @@ func TestNoneOfAThousandRequestsIsLost(t *testing.T) {
 	s.run(`await Promise.all(Array.from({length: 1000}, (_, i) => fetch("/api/items/" + i).then((r) => r.text())))`)
 	out := s.export()
 	for _, e := range out.Log.Entries {
-		s.equal(e.URL, e.Response.Body, `{"path":"`+e.URL[strings.Index(e.URL, "/api"):]+`"}`)
+		_, path, _ := strings.Cut(e.URL, s.port)
+		s.equal(e.URL, e.Response.Body, `{"path":"`+path+`"}`)
 	}
 	s.equal("requests", []any{len(out.Log.Entries), len(out.Log.Endpoints), out.Gaps}, []any{1000, 1, []string{}})
 }

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -18,7 +19,7 @@ func entryType(r *Request, submitted bool) string {
 	case "ping":
 		return netlog.Beacon
 	case "document":
-		if r.Method != "GET" || submitted {
+		if r.Method != http.MethodGet || submitted {
 			return netlog.Form
 		}
 	}

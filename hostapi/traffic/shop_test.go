@@ -66,6 +66,7 @@ func routes(files map[string]string) http.Handler {
 	}
 	fixed := func(text string) func(*http.Request) string { return func(*http.Request) string { return text } }
 	answer("/api/", "application/json", func(r *http.Request) string { return fmt.Sprintf(`{"path":%q}`, r.URL.Path) })
+	answer("/brief", "text/event-stream", fixed("retry: 10\ndata: é\n\n"))
 	answer("/plain", "text/plain", fixed("你好 é"))
 	answer("/cyrillic", "text/plain; charset=windows-1251", fixed("\xcf\xf0\xe8\xe2\xe5\xf2"))
 	answer("/gbk", "application/json; charset=gbk", fixed("\"\xc4\xe3\xba\xc3\""))

@@ -71,14 +71,11 @@ func serveGuarded(t *testing.T) (origin string, accepted *atomic.Int32) {
 	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
 		_ = r.ParseMultipartForm(1 << 20)
 		body, _ := io.ReadAll(r.Body)
-		sent := fmt.Sprint(r.Form, string(body))
-		for name, values := range r.Header {
-			if name != "Cookie" {
-				sent += values[0]
-			}
-		}
+		cookies := r.Header.Get("Cookie")
+		r.Header.Del("Cookie")
+		sent := fmt.Sprint(r.Form, r.Header, string(body))
 		name := strings.Split(r.URL.Path, "/")[2]
-		if !strings.Contains(sent, credential(name)) || !strings.Contains(r.Header.Get("Cookie"), credential("session")) ||
+		if !strings.Contains(sent, credential(name)) || !strings.Contains(cookies, credential("session")) ||
 			name == "meta" && string(body) != `{"qty":12345678901234567890}` {
 			http.Error(w, "refused", http.StatusForbidden)
 			return

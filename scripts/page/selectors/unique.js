@@ -25,7 +25,7 @@ function ownSelectorsOf(element) {
   const tag = CSS.escape(dom.tag(element));
   const named = namingAttributes.flatMap((name) => {
     const value = dom.attr(element, name);
-    if (!value || value.length > 80 || /["\\\p{Cc}]/u.test(value)) return [];
+    if (!value || value.length > 80 || /["?\\\p{Cc}]/u.test(value)) return [];
     return name === "id" ? `#${CSS.escape(value)}` : `${name.startsWith("data-") ? "" : tag}[${name}="${value}"]`;
   });
   const classes = dom.attr(element, "class")?.match(/\S+/g) ?? [];

@@ -88,7 +88,7 @@ func group[Item any](items []Item, keyOf func(Item) string) (keys []string, grou
 func describable(log *netlog.Log) (endpoints []*netlog.Endpoint) {
 	for i := range log.Endpoints {
 		switch e := &log.Endpoints[i]; e.Method {
-		case "GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE":
+		case "GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE": //nolint:usestdlibvars // net/http is too heavy for a module
 			endpoints = append(endpoints, e)
 		}
 	}
@@ -113,7 +113,7 @@ func writeOperation(j *sdk.JSON, op operation, log *netlog.Log) {
 		for _, trigger := range e.Triggers {
 			triggers = append(triggers, trigger.String())
 		}
-		if e.Request != nil && e.Method != "GET" {
+		if e.Request != nil && e.Method != "GET" { //nolint:usestdlibvars // net/http is too heavy for a module
 			requests = append(requests, body{"", requestName(e), e.Request})
 		}
 		for _, r := range e.Responses {
