@@ -51,6 +51,9 @@ type aim struct {
 // aimAt finds a point in the main frame's viewport that reaches the element through every frame around it.
 func aimAt(ctx context.Context, element page.Element, options scriptOptions) (found aim, err error) {
 	p := element.Frame.Page()
+	if err := p.Stage(ctx, false); err != nil {
+		return found, err
+	}
 	verdictsOf(p).reset()
 	if err := element.Call(ctx, "aimAtElement", &found, options); found.check(err) != nil {
 		return found, found.check(err)

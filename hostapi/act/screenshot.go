@@ -60,6 +60,9 @@ func Screenshot(ctx context.Context, p *page.Page, options ShotOptions) (Shot, e
 	}
 	ctx, done := p.Guard(ctx)
 	defer done()
+	if err := p.Stage(ctx, true); err != nil {
+		return Shot{}, err
+	}
 	camera, area, err := frameShot(ctx, p, options)
 	if err != nil {
 		return Shot{}, err
