@@ -19,7 +19,7 @@ const (
 	maxMemory = 512 << 20
 	// maxOutput is the most that one call may write.
 	maxOutput      = 1 << 30
-	compileTimeout = 2 * time.Minute
+	compileTimeout = 5 * time.Minute
 )
 
 var kind = worker.Register(&worker.Kind{
