@@ -24,7 +24,8 @@ func PageFlags(headless, asRoot bool) []string {
 		"--enable-features=CDPScreenshotNewSurface", "--disable-features=" + strings.Join(disabledFeatures, ","),
 	}
 	if headless {
-		list = append(list, "--headless", "--mute-audio", "--window-size=1280,720")
+		// A full-page screenshot would take the scrollbars away anyway, and so change the layout.
+		list = append(list, "--headless", "--hide-scrollbars", "--mute-audio", "--window-size=1280,720")
 	}
 	if asRoot {
 		list = append(list, "--no-sandbox") // Chrome does not start as root without it

@@ -72,6 +72,9 @@ func (p *Page) followWorlds(session *cdp.Session) {
 			if place.IsDefault {
 				name = MainWorld
 			}
+			if known := f.worlds[name]; known != nil && known.uniqueID == e.Context.UniqueID && known.session == session {
+				return nil // announced again, with all that it holds
+			}
 			f.worlds[name] = &world{
 				frame: f, name: name, session: session, id: e.Context.ID, uniqueID: e.Context.UniqueID,
 				modules: map[string]bool{},
