@@ -137,16 +137,16 @@ func TestAnAllowedLabelSurvivesASecretName(t *testing.T) {
 	}
 }
 
-// Each of these would take minutes if a look-ahead read the same bytes again for each repeat.
+// Each of these would take a thousand times as long if a look-ahead read the same bytes again for each repeat.
 func TestRepeatsAndDepthCostLinearTime(t *testing.T) {
 	for _, unit := range []string{
 		"[", `{"a":`, "key=", "?key=", "token:[", `<input a="`, "<token>", "<a ", "token:'", "://", "Bearer ", "eyJ", ".eyJ", `\`, "%25",
 		"&amp;", "sk-", " sk-a", "cookie: ", "cookie:", "Content-Disposition: form-data; name=key\n\n", "-BEGIN PRIVATE KEY-----", `("token","`,
 		"<key><![CDATA[", "key:", `"key":1,`, "AKIA", "/AIza",
 	} {
-		text := strings.Repeat(unit, 1<<19/len(unit)) + ` "token":"abc"`
-		if New().Text(text) == "" {
-			t.Errorf("%s: nothing is left", unit)
+		text := strings.Repeat(unit, 1<<17/len(unit)) + "\n" + `{"token":"abc"}`
+		if strings.Contains(New().Text(text), "abc") {
+			t.Errorf("a secret after many %s was missed", unit)
 		}
 	}
 	deep := strings.Repeat(`{"a":[`, 100_000) + `{"token":"abc"}` + strings.Repeat("]}", 100_000)

@@ -64,10 +64,10 @@ func (r *Recorder) tap(x *exchange) {
 	if tapped {
 		return
 	}
-	r.owe()
+	paid := r.owed.add()
 	cdp.Then(x.session(), network.StreamResourceContent, network.StreamResourceContentParams{RequestID: x.chain.id},
 		func(result network.StreamResourceContentResult, err error) {
-			defer r.pay()
+			defer paid()
 			if err == nil {
 				r.locked(func() { r.extend(x, result.BufferedData) })
 				return
@@ -156,11 +156,11 @@ func (r *Recorder) collectBody(x *exchange) {
 		r.locked(func() { x.response.HasBody = true })
 		return
 	}
-	r.owe()
+	paid := r.owed.add()
 	r.locked(func() { x.response.Note = "the browser had not handed it over yet" })
 	cdp.Then(x.session(), network.GetResponseBody, network.GetResponseBodyParams{RequestID: x.chain.id},
 		func(result network.GetResponseBodyResult, err error) {
-			defer r.pay()
+			defer paid()
 			contentType := response.Headers.get("content-type")
 			side := netlog.Side{Note: "the browser no longer had it"}
 			if err == nil {
@@ -191,10 +191,10 @@ func (r *Recorder) keepPostData(x *exchange, postData string) {
 		r.keep(x, &x.request, decodeRequest(postData, contentType), contentType)
 		return
 	}
-	r.owe()
+	paid := r.owed.add()
 	cdp.Then(x.session(), network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: x.chain.id},
 		func(result network.GetRequestPostDataResult, err error) {
-			defer r.pay()
+			defer paid()
 			side := netlog.Side{Note: "the browser did not hand it over"}
 			if err == nil {
 				side = decodeRequest(string(result.PostData), contentType)

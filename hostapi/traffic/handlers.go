@@ -34,7 +34,7 @@ func (h handler) contains(call *runtime.CallFrame) bool {
 
 // handlersOf lists the listeners that an action's events reached. It is empty once the document has gone.
 func handlersOf(s *cdp.Session, a *action) (handlers []handler) {
-	ctx, cancel := context.WithTimeout(context.Background(), settlePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), actionMemory)
 	defer cancel()
 	group := "sitehand-action-" + strconv.Itoa(a.Serial)
 	defer cdp.Start(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})

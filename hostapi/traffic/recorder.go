@@ -3,7 +3,6 @@ package traffic
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -11,18 +10,14 @@ import (
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/redact"
-	"github.com/sitehand/sitehand/internal/notify"
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
 )
-
-// settlePatience bounds the wait for bodies and triggers that the browser still owes.
-const settlePatience = 5 * time.Second
 
 // Recorder keeps a page's API traffic. Raw values stay in it: what it gives out is redacted.
 type Recorder struct {
 	page    *page.Page
 	monitor *monitor
-	settled notify.Signal
+	owed    debts
 
 	switching sync.Mutex // guards following
 	following *subscriptions
@@ -31,7 +26,6 @@ type Recorder struct {
 	redactor *redact.Redactor
 	buffer   *buffer
 	open     map[network.RequestID]*exchange
-	owed     int // bodies and triggers asked for
 	actions  actionLog
 	// submitted has the addresses to which forms are about to navigate.
 	submitted map[string]bool
@@ -261,41 +255,4 @@ func (r *Recorder) end(x *exchange, headerBytes int) {
 	r.buffer.add(x)
 	r.mu.Unlock()
 	r.collectBody(x)
-}
-
-// owe notes work that settle should wait for, until pay.
-func (r *Recorder) owe() { r.locked(func() { r.owed++ }) }
-
-func (r *Recorder) pay() {
-	r.locked(func() { r.owed-- })
-	r.settled.Wake()
-}
-
-// settle brings the buffer up to date with what the page has done.
-func (r *Recorder) settle(ctx context.Context) {
-	if !r.Recording() {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, settlePatience)
-	defer cancel()
-	ctx, done := r.page.Guard(ctx)
-	defer done()
-	var open []*exchange
-	r.locked(func() { open = r.openInOrder() })
-	for _, x := range open {
-		if x.Response() != nil && x.kind != netlog.WebSocket {
-			r.tap(x)
-		}
-	}
-	for {
-		paid, owed := r.settled.Next(), 0
-		if r.locked(func() { owed = r.owed }); owed == 0 {
-			return
-		}
-		select {
-		case <-paid:
-		case <-ctx.Done():
-			return
-		}
-	}
 }

@@ -126,16 +126,15 @@ func (r *Recorder) onAction(s *cdp.Session, e *runtime.EventBindingCalled) {
 		a.handlers = sync.OnceValue(func() []handler { return handlersOf(s, a) })
 		r.actions.recent = append(r.actions.recent[max(0, len(r.actions.recent)-actionsKept):], a)
 		if a.frame != r.page.Main() {
-			r.owed++
-			go r.addFramePath(a)
+			go r.addFramePath(a, r.owed.add())
 		}
 	}
 	a.at, a.handling = time.Now(), true
 }
 
 // addFramePath makes an action's selector start from the top document.
-func (r *Recorder) addFramePath(a *action) {
-	defer r.pay()
+func (r *Recorder) addFramePath(a *action, paid func()) {
+	defer paid()
 	ctx, cancel := context.WithTimeout(context.Background(), settlePatience)
 	defer cancel()
 	for frame := a.frame; frame.Parent() != nil; frame = frame.Parent() {
@@ -176,13 +175,12 @@ func (r *Recorder) blame(x *exchange, stack *runtime.StackTrace) {
 		x.trigger = latest.trigger // Routers load the new view from a task of their own, which breaks the stack.
 	case from.deferred, from.root != nil && !r.actions.unbidden[callSiteOf(x, from.root)]:
 		// An async handler goes on without an earlier task, but so does an interval that is older than the recording.
-		r.owed++
-		go r.blameByHandler(x, from.root, suspects)
+		go r.blameByHandler(x, from.root, suspects, r.owed.add())
 	}
 }
 
-func (r *Recorder) blameByHandler(x *exchange, root *runtime.CallFrame, suspects []*action) {
-	defer r.pay()
+func (r *Recorder) blameByHandler(x *exchange, root *runtime.CallFrame, suspects []*action, paid func()) {
+	defer paid()
 	for _, a := range slices.Backward(suspects) {
 		if slices.ContainsFunc(a.handlers(), func(h handler) bool { return h.contains(root) }) {
 			r.locked(func() { x.trigger = a.trigger })

@@ -20,10 +20,10 @@ func TestRequestsAreTracedToTheirActionsButPollingIsNot(t *testing.T) {
 				if (event.target.matches(".later")) { setTimeout(() => fetch("/api/debounced"), 50); event.target.remove(); }
 			});
 			document.querySelector("input").oninput = () => setTimeout(() => fetch("/api/suggest"), 200);
-			setInterval(() => fetch("/api/poll-old"), 15);
+			setInterval(() => fetch("/api/poll-old"), 60);
 		</script>`, "/done": "Done"})
-	s.run(`setInterval(() => fetch("/api/poll-new"), 15);
-		(function again() { fetch("/api/poll-chain"); setTimeout(again, 15); })();
+	s.run(`setInterval(() => fetch("/api/poll-new"), 60);
+		(function again() { fetch("/api/poll-chain"); setTimeout(again, 60); })();
 		document.querySelector("input").focus();`)
 	_, err := cdp.Do(t.Context(), s.page.Session(), input.InsertText, input.InsertTextParams{Text: "tea"})
 	s.must(err)
