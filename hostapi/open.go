@@ -33,8 +33,9 @@ type openResult struct {
 	Tab     int    `json:"tab"`
 }
 
-func openPage(ctx context.Context, call *Call, args openArgs) (openResult, error) {
-	return call.open(ctx, args, ForOpen)
+func openPage(ctx context.Context, call *Call, args openArgs) (placedPage, error) {
+	opened, err := call.open(ctx, args, ForOpen)
+	return call.Session.placed(opened), err
 }
 
 func (c *Call) open(ctx context.Context, args openArgs, purpose Purpose) (openResult, error) {
@@ -57,7 +58,7 @@ func (c *Call) open(ctx context.Context, args openArgs, purpose Purpose) (openRe
 	}
 	arrived, err := c.arrive(ctx, owned.Page, func(ctx context.Context) (page.Navigation, error) {
 		if owned.Tab().URL != "about:blank" || url == "about:blank" {
-			return page.Navigation{}, owned.Main().WaitFor(ctx, page.Usable)
+			return page.Navigation{}, owned.AwaitOpened(ctx)
 		}
 		return owned.Navigate(ctx, url, page.Usable)
 	})

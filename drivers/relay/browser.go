@@ -30,21 +30,26 @@ type Browser struct {
 	choresDone chan struct{}
 }
 
-// heldSocket reads nothing until its connection has listeners.
-type heldSocket struct {
+// link reads nothing until its connection has listeners, and words its own loss.
+type link struct {
 	cdp.Transport
-	released chan struct{}
+	browser  *Browser
+	listened chan struct{}
 }
 
-func (s heldSocket) Receive() ([]byte, error) {
-	<-s.released
-	return s.Transport.Receive()
+func (l link) Receive() ([]byte, error) {
+	<-l.listened
+	message, err := l.Transport.Receive()
+	if err != nil {
+		l.browser.conn.Close(errLinkLost)
+	}
+	return message, err
 }
 
 func newBrowser(socket *websocket.Conn, peer hello, options Options) *Browser {
-	held := heldSocket{cdp.WebSocket(socket), make(chan struct{})}
-	defer close(held.released)
-	b := &Browser{conn: cdp.NewConn(held), peer: peer, choresDone: make(chan struct{})}
+	b, listened := &Browser{peer: peer, choresDone: make(chan struct{})}, make(chan struct{})
+	defer close(listened)
+	b.conn = cdp.NewConn(link{cdp.WebSocket(socket), b, listened})
 	close(b.choresDone)
 	b.conn.CloseWhenSilent(silencePatience)
 	b.followLink()

@@ -28,8 +28,6 @@ type Options struct {
 	Extensions []string
 	// Window needs a display.
 	Window bool
-	// Language is a locale such as ru or zh_CN. The default is English.
-	Language string
 }
 
 // Browser is a running browser, and a connection to it that is not the extension's.
@@ -54,7 +52,7 @@ func Start(options Options) (*Browser, error) {
 	if !options.Window {
 		process.Args = append(process.Args, "--headless")
 	}
-	process.Env = append(os.Environ(), "LANGUAGE="+options.Language)
+	process.Env = append(os.Environ(), "LANGUAGE=en")
 	browserReads, commands, readErr := os.Pipe()
 	replies, browserWrites, writeErr := os.Pipe()
 	process.ExtraFiles = []*os.File{browserReads, browserWrites}
@@ -107,20 +105,20 @@ func (b *Browser) Open(ctx context.Context, url string) (*Tab, error) {
 	return tab, tab.Await(ctx, `location.href !== "about:blank" && document.readyState === "complete"`)
 }
 
-// Find waits for a tab, popup or worker whose URL starts with prefix.
-func (b *Browser) Find(ctx context.Context, prefix string) (*Tab, error) {
+// Find waits for a tab, popup or worker that has part in its URL.
+func (b *Browser) Find(ctx context.Context, part string) (*Tab, error) {
 	var found target.ID
 	err := poll(ctx, func() bool {
 		listed, _ := cdp.Do(ctx, b.Root(), target.GetTargets, target.GetTargetsParams{}) // a failure lists nothing
 		for _, info := range listed.TargetInfos {
-			if strings.HasPrefix(info.URL, prefix) {
+			if strings.Contains(info.URL, part) {
 				found = info.TargetID
 			}
 		}
 		return found != ""
 	})
 	if err != nil {
-		return nil, fmt.Errorf("waiting for %s: %w", prefix, err)
+		return nil, fmt.Errorf("waiting for %s: %w", part, err)
 	}
 	return b.attach(ctx, found)
 }

@@ -9,6 +9,8 @@ import { showState } from "./toolbar.js";
 export const attached = new Map();
 /** @type {Map<string, {tabId: number, sessionId?: string}>} Where each session's commands go, frames' and workers' too. */
 const debuggees = new Map();
+/** @type {Set<number>} */
+const attaching = new Set();
 
 /** @param {number} tabId */
 const letGo = (tabId) => chrome.debugger.detach({ tabId }).catch(() => {}); // it may have gone already
@@ -20,11 +22,9 @@ const letGo = (tabId) => chrome.debugger.detach({ tabId }).catch(() => {}); // i
 export async function attach({ tabId }, openerId) {
   const tab = await usableTab(tabId);
   if (!isWebPage(tab.url)) throw new Refusal("protected", tab.url);
-  if (attached.has(tabId)) throw new Refusal("busy");
-  if ((await chrome.tabs.get(tabId)).discarded) await chrome.tabs.reload(tabId);
-  await chrome.debugger.attach({ tabId }, "1.3").catch((/** @type {Error} */ { message }) => {
-    throw new Refusal(/different extension/.test(message) ? "foreignFrame" : "unattachable", message);
-  });
+  if (attached.has(tabId) || attaching.has(tabId)) throw new Refusal("busy");
+  attaching.add(tabId);
+  await takeHold(tab).finally(() => attaching.delete(tabId));
   // The user may have paused or restricted agents meanwhile.
   if (linkState !== "linked" || !mayUse(tab)) {
     await letGo(tabId);
@@ -36,6 +36,16 @@ export async function attach({ tabId }, openerId) {
   emit("Target.attachedToTarget", { sessionId, tab, openerId });
   showState(attached.size);
   return { sessionId };
+}
+
+/** @param {import("./tabs.js").Tab} tab */
+async function takeHold({ id: tabId, sleeping }) {
+  if (sleeping && (await chrome.tabs.get(tabId)).discarded) await chrome.tabs.reload(tabId);
+  // While another extension's frame is in a tab, the browser also refuses to detach, so an old attachment may linger.
+  await letGo(tabId);
+  await chrome.debugger.attach({ tabId }, "1.3").catch((/** @type {Error} */ { message }) => {
+    throw new Refusal(/different extension/.test(message) ? "foreignFrame" : "unattachable", message);
+  });
 }
 
 /**
