@@ -27,8 +27,8 @@ const (
 
 const (
 	maxLabelChars = 60
-	// maxProbes bounds the repairs that the browser confirms as well, since each costs it a pass over the page.
-	maxProbes = 1000
+	// probeBudget bounds the repairs that the browser confirms as well, times the nodes that it walks for each.
+	probeBudget = 4_000_000
 )
 
 // Selector is the outcome for one selector.
@@ -155,13 +155,13 @@ func confirm(ctx context.Context, live *capture.Reading, selectors []Selector) e
 	var probes []capture.Probe
 	var probed []*Selector
 	for i := range selectors {
-		if s := &selectors[i]; s.probe.Selector != "" && len(probes) < maxProbes {
+		if s := &selectors[i]; s.probe.Selector != "" && len(probes)*len(live.Tree.Nodes) < probeBudget {
 			probes, probed = append(probes, s.probe), append(probed, s)
 		}
 	}
 	outcomes, err := live.Confirm(ctx, probes)
 	for n, outcome := range outcomes {
-		if s := probed[n]; outcome != 1 {
+		if s := probed[n]; outcome != 1 && outcome != capture.Gone {
 			s.State, s.Repair, s.Note = Ambiguous, nil, "it was found, but the page changed before its repair was confirmed"
 		}
 	}
