@@ -33,7 +33,8 @@ type captureArgs struct {
 
 // captureSource is what reads and ranks a page for this session.
 func (c *Call) captureSource(p *page.Page) capture.Source {
-	return capture.Source{Page: p, Redactor: c.Session.Redactor(), Runner: Service[capture.Runner](c.Session.Host)}
+	rankers, _ := c.userModules(p)
+	return capture.Source{Page: p, Redactor: c.Session.Redactor(), Runner: Service[capture.Runner](c.Session.Host), Rankers: rankers}
 }
 
 func capturePage(ctx context.Context, call *Call, args captureArgs) (capture.Bundle, error) {
@@ -79,6 +80,7 @@ func capturePage(ctx context.Context, call *Call, args captureArgs) (capture.Bun
 			return act.Screenshot(ctx, p, act.ShotOptions{FullPage: true})
 		}
 	}
+	source.Rankers, options.Serializers = call.userModules(p) // by the address at which the page has settled
 	return source.Capture(ctx, options)
 }
 
