@@ -1,6 +1,12 @@
-# tests/differential compares `page` with the real playwright-core.
+DIFFERENTIAL := tests/differential
 
-test-deps: tests/differential/node_modules/.package-lock.json
+.PHONY: test-differential
 
-tests/differential/node_modules/.package-lock.json: tests/differential/package-lock.json
-	cd tests/differential && npm ci --ignore-scripts --no-audit --no-fund
+test-extra: test-differential
+
+# The same bodies in `page` and in the real playwright-core.
+test-differential: test-deps $(DIFFERENTIAL)/node_modules/.package-lock.json
+	go test -tags differential -timeout 15m $(GOTESTFLAGS) ./$(DIFFERENTIAL)
+
+$(DIFFERENTIAL)/node_modules/.package-lock.json: $(DIFFERENTIAL)/package-lock.json
+	cd $(DIFFERENTIAL) && npm ci --ignore-scripts --no-audit --no-fund

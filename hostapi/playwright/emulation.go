@@ -41,6 +41,9 @@ type ViewportArgs struct {
 
 // SetViewport resizes the page's viewport.
 func (t *Tab) SetViewport(ctx context.Context, args ViewportArgs) (Result, error) {
+	if t.page.Browser().Info().Embedded {
+		return Result{}, fault.New(fault.Denied, `a page in the sidebar of DSH keeps the size of the sidebar. Open it with browser: "launched" to choose a size.`)
+	}
 	if min(args.Width, args.Height) < 1 || max(args.Width, args.Height) > maxViewportSide {
 		return Result{}, fault.New(fault.InvalidArgument, "width and height must be from 1 to %d.", maxViewportSide)
 	}

@@ -1,3 +1,5 @@
+//go:build differential
+
 // Package differential runs the same bodies in sitehand and in the real playwright-core, and compares what they return.
 //
 // A file in testdata/bodies holds one topic. Each body starts with a line `//# its name`, which may end with the path
@@ -135,7 +137,7 @@ func startOracle(t *testing.T) *oracle {
 	}
 	t.Cleanup(func() {
 		if err := errors.Join(stdin.Close(), node.Wait()); err != nil {
-			t.Errorf("oracle.js: %v. `make test-deps` installs playwright-core.", err)
+			t.Errorf("oracle.js: %v. `make test-differential` installs playwright-core.", err)
 		}
 	})
 	return &oracle{bodies: json.NewEncoder(stdin), results: json.NewDecoder(stdout)}
