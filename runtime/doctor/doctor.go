@@ -114,7 +114,7 @@ func checkHub(ctx context.Context, config config.Config) (string, error) {
 		return "", fault.New(fault.BrowserUnavailable,
 			"process %d is an older build, and still has clients or pages. Run `sitehand stop` when they can go.", running.PID)
 	}
-	return fmt.Sprintf("process %d, log %s", running.PID, wire.LogPath(config.Home)), nil
+	return fmt.Sprintf("process %d, %d goroutines, log %s", running.PID, running.Goroutines, wire.LogPath(config.Home)), nil
 }
 
 func checkTools(ctx context.Context, config config.Config) (string, error) {

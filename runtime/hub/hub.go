@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -108,7 +109,7 @@ func (h *Hub) accept(listener net.Listener) {
 func (h *Hub) serve(socket net.Conn) {
 	keepOpen := context.AfterFunc(h.leaving, func() { socket.Close() })
 	stream := wire.NewStream(socket, socket, wire.MaxRequestBytes)
-	welcome := wire.Welcome{PID: os.Getpid(), Build: h.build}
+	welcome := wire.Welcome{PID: os.Getpid(), Build: h.build, Goroutines: runtime.NumGoroutine()}
 	var hello wire.Hello
 	err := errors.Join(socket.SetReadDeadline(time.Now().Add(helloTimeout)), stream.Read(&hello), socket.SetReadDeadline(time.Time{}))
 	switch {

@@ -42,6 +42,8 @@ type Hello struct {
 type Welcome struct {
 	PID   int    `json:"pid"`
 	Build string `json:"build"`
+	// Goroutines shows a hub that leaks them.
+	Goroutines int `json:"goroutines"`
 }
 
 // Ready is the line that a new hub prints once it, or a rival, takes connections. Any other line is its failure.

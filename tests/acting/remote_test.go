@@ -1,13 +1,10 @@
 package acting
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/drivers"
-	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
@@ -23,12 +20,7 @@ func usersBrowser(t *testing.T, url string) (port string, theirs *page.Page) {
 			t.Fatal(err)
 		}
 	}
-	home := t.TempDir()
-	browser, err := launch.Start(t.Context(), launch.Options{
-		Executable: browsertest.FullExecutable(), Headless: true, Home: home, Flags: []string{"--remote-debugging-port=0"},
-	})
-	must(err)
-	t.Cleanup(browser.Close)
+	browser, port := browsertest.WithPort(t)
 	first, err := browser.Open(t.Context(), drivers.OpenRequest{})
 	must(err)
 	session, err := browser.Attach(t.Context(), first.ID)
@@ -37,11 +29,7 @@ func usersBrowser(t *testing.T, url string) (port string, theirs *page.Page) {
 	must(theirs.Ready(t.Context()))
 	_, err = theirs.Navigate(t.Context(), url, page.Load)
 	must(err)
-	files, err := filepath.Glob(filepath.Join(launch.ScratchRoot(home), "*", "profile", "DevToolsActivePort"))
-	must(err)
-	record, err := os.ReadFile(files[0])
-	must(err)
-	return strings.Fields(string(record))[0], theirs
+	return port, theirs
 }
 
 func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {

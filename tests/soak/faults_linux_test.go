@@ -1,0 +1,212 @@
+package soak
+
+import (
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
+)
+
+// endlessWork keeps every part busy, so that a fault finds one of them in the middle of something.
+const endlessWork = `await page.evaluate(() => fetch("/started"));
+for (;;) { await page.click("#add"); await site.capture({ settleMs: 0 }); }`
+
+// scene is a client at work in a home of its own.
+type scene struct {
+	t       *testing.T
+	home    string
+	env     []string
+	client  *sitetest.Client
+	url     string
+	page    string
+	started chan struct{}
+	random  *rand.Rand
+}
+
+func newScene(t *testing.T, env ...string) *scene {
+	t.Helper()
+	s := &scene{t: t, home: sitetest.Home(t, "home"), started: make(chan struct{}, 1), random: rand.New(rand.NewPCG(*seed, 0))}
+	s.url = browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/started" {
+			s.started <- struct{}{}
+		}
+		pages(w, r)
+	})) + "/?worker"
+	s.env = append([]string{"SITEHAND_HOME=" + s.home, "SITEHAND_BROWSER=launched"}, env...)
+	s.client = sitetest.Start(t, s.env...)
+	s.page = s.client.Open(s.url)
+	s.client.Call("site_capture", args{"settleMs": 0})
+	return s
+}
+
+// strike runs the fault at a random moment of the work, and returns the call that was under way.
+func (s *scene) strike(fault func()) sitetest.Pending {
+	pending := s.client.Send("browser_run_code", args{"pageId": s.page, "code": endlessWork})
+	<-s.started
+	time.Sleep(time.Duration(s.random.IntN(300)) * time.Millisecond)
+	fault()
+	return pending
+}
+
+func (s *scene) kill(which func(string) bool) func() {
+	return func() {
+		victims := below(s.t, hubOf(s.t, s.home).PID, which)
+		if len(victims) == 0 {
+			s.t.Fatal("there was no such process to kill")
+		}
+		for _, victim := range victims {
+			_ = syscall.Kill(victim.PID, syscall.SIGKILL) // one may have ended with another
+		}
+	}
+}
+
+func (s *scene) expect(result sitetest.Result, failed bool, phrases ...string) {
+	s.t.Helper()
+	found := false
+	for _, phrase := range phrases {
+		found = found || strings.Contains(result.Text, phrase)
+	}
+	if !found || failed != (result.Code != "") || result.Code == fault.Timeout {
+		s.t.Errorf("want one of %q in:\n%s", phrases, result.Text)
+	}
+}
+
+func (s *scene) reopen(phrases ...string) {
+	s.t.Helper()
+	opened := s.client.Call("browser_open", args{"url": s.url})
+	s.expect(opened, false, phrases...)
+	s.page = opened.String("pageId")
+}
+
+// expectWholeBundles captures once more, and looks at every bundle that the workspace has.
+func (s *scene) expectWholeBundles() {
+	s.t.Helper()
+	s.client.Call("site_capture", args{"pageId": s.page, "settleMs": 0})
+	bundles, _ := filepath.Glob(filepath.Join(s.client.Workspace, "captures", "127*", "[^.]*")) // the pattern is well formed
+	for _, bundle := range bundles {
+		for _, name := range []string{"meta.json", "dom.json", "README.md", "report.html"} {
+			if info, err := os.Stat(filepath.Join(bundle, name)); err != nil || info.Size() == 0 {
+				s.t.Errorf("%s is half written: %v", bundle, err)
+			}
+		}
+	}
+}
+
+func TestEachPartIsKilledAtWork(t *testing.T) {
+	s := newScene(t)
+	for range *rounds {
+		s.expect(s.strike(s.kill(isWorker)).Wait(), true, "worker", "process")
+		s.expectWholeBundles()
+
+		s.expect(s.strike(s.kill(isRenderer)).Wait(), true, "crashed")
+		s.expect(s.client.Call("browser_navigate", args{"pageId": s.page, "type": "reload"}), false, "worker")
+		s.expectWholeBundles()
+
+		s.expect(s.strike(s.kill(isBrowser)).Wait(), true, "browser ended", "connection to the browser ended")
+		s.reopen("started or reached again")
+		s.expectWholeBundles()
+
+		s.expect(s.strike(func() { _ = syscall.Kill(hubOf(t, s.home).PID, syscall.SIGKILL) }).Wait(), true, "hub")
+		s.reopen("hub")
+		s.expectWholeBundles()
+		if profiles := sitetest.Profiles(s.home); len(profiles) != 1 {
+			t.Errorf("the killed hub's profile was left: %q", profiles)
+		}
+
+		s.strike(func() { _ = s.client.Relay.Process.Kill() })
+		sitetest.Eventually(t, "the client's browser has gone", func() bool { return len(sitetest.Profiles(s.home)) == 0 })
+		s.client = sitetest.Start(t, append(s.env, "SITEHAND_WORKSPACE="+s.client.Workspace)...)
+		s.reopen("Opened")
+		s.expectWholeBundles()
+	}
+}
+
+func TestTheDiskFillsAtWork(t *testing.T) {
+	s := newScene(t)
+	limitFiles := func(bytes uint64) {
+		if err := unix.Prlimit(hubOf(t, s.home).PID, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range *rounds {
+		s.expect(s.strike(func() { limitFiles(2000) }).Wait(), true, "disk is full")
+		limitFiles(unix.RLIM_INFINITY)
+		s.expectWholeBundles()
+	}
+	if drafts, _ := filepath.Glob(filepath.Join(s.client.Workspace, "captures", "127*", ".*")); len(drafts) > 0 {
+		t.Errorf("drafts were left: %q", drafts)
+	}
+}
+
+// link is a proxy whose present connections can be stalled or cut.
+type link struct {
+	address string
+	mu      sync.Mutex
+	open    []net.Conn
+}
+
+func newLink(t *testing.T, to string) *link {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := &link{address: listener.Addr().String()}
+	t.Cleanup(func() {
+		listener.Close()
+		l.each(net.Conn.Close)
+	})
+	go func() {
+		for {
+			near, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			far, err := net.Dial("tcp", to)
+			if err != nil {
+				return
+			}
+			l.mu.Lock()
+			l.open = append(l.open, near, far)
+			l.mu.Unlock()
+			go func() { _, _ = io.Copy(near, far) }()
+			go func() { _, _ = io.Copy(far, near) }()
+		}
+	}()
+	return l
+}
+
+func (l *link) each(do func(net.Conn) error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, conn := range l.open {
+		_ = do(conn) // it may be closed already
+	}
+}
+
+func TestTheSocketStallsAndBreaksAtWork(t *testing.T) {
+	_, port := browsertest.WithPort(t)
+	l := newLink(t, "127.0.0.1:"+port)
+	s := newScene(t, "SITEHAND_BROWSER=remote", "SITEHAND_CDP="+l.address)
+	for range *rounds {
+		stall := func(conn net.Conn) error { return conn.SetReadDeadline(time.Now()) }
+		s.expect(s.strike(func() { l.each(stall) }).Wait(), true, "has not answered")
+		s.reopen("started or reached again")
+		s.expect(s.strike(func() { l.each(net.Conn.Close) }).Wait(), true, "connection to the browser ended")
+		s.reopen("started or reached again")
+		s.expectWholeBundles()
+	}
+}
