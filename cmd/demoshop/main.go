@@ -24,8 +24,13 @@ import (
 
 func main() {
 	port := flag.Int("port", 0, "the port to listen on; 0 takes a free one")
+	redeployed := flag.Bool("redeployed", false, "serve the shop as a later release has changed it")
 	flag.Parse()
-	err := run(*port, flag.Args())
+	site := shop.New()
+	if *redeployed {
+		site = shop.Redeployed()
+	}
+	err := run(site, *port, flag.Args())
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		os.Exit(exit.ExitCode())
 	}
@@ -35,7 +40,7 @@ func main() {
 	}
 }
 
-func run(port int, command []string) error {
+func run(site http.Handler, port int, command []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
@@ -45,7 +50,7 @@ func run(port int, command []string) error {
 	url := "http://" + listener.Addr().String()
 	fmt.Fprintf(os.Stderr, "The sample shop is at %s (sign in as %s, password %s).\n", url, shop.Username, shop.Password)
 
-	server := &http.Server{Handler: shop.New(), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second}
 	ended := make(chan error, 2)
 	go func() { ended <- server.Serve(listener) }()
 	if len(command) > 0 {
