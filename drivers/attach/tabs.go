@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
@@ -141,10 +142,25 @@ func (b *Browser) Detach(ctx context.Context, tabID string) error {
 	return err
 }
 
+// closePatience is how long a tab gets to close. Chrome forgets the request if a navigation commits first.
+const closePatience = time.Second
+
 // CloseTab implements drivers.Browser.
 func (b *Browser) CloseTab(ctx context.Context, tabID string) error {
-	_, err := cdp.Do(ctx, b.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(tabID)})
-	return err
+	b.mu.Lock()
+	session := b.sessions[target.ID(tabID)]
+	b.mu.Unlock()
+	for {
+		_, err := cdp.Do(ctx, b.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(tabID)})
+		if err != nil || session == nil {
+			return err
+		}
+		select {
+		case <-session.Done():
+			return nil
+		case <-time.After(closePatience):
+		}
+	}
 }
 
 // Focus implements drivers.Browser.
