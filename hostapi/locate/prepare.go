@@ -101,13 +101,25 @@ func StartRootSearch(frames []*page.Frame) RootSearch {
 		session := frame.Session()
 		i := slices.IndexFunc(search, func(s processSearch) bool { return s.session == session })
 		if i < 0 {
-			cdp.Start(session, dom.Enable, dom.EnableParams{})
+			enableSearch(frame.Page(), session)
 			hits := cdp.Start(session, dom.PerformSearch, shadowRootQuery())
 			i, search = len(search), append(search, processSearch{session: session, hits: hits})
 		}
 		search[i].frames = append(search[i].frames, frame)
 	}
 	return search
+}
+
+// searchable maps each *cdp.Session of a page to the function that turns its DOM domain on, once.
+type searchable struct{ sync.Map }
+
+func enableSearch(p *page.Page, session *cdp.Session) {
+	sessions := page.State(p, func() *searchable { return &searchable{} })
+	enable, _ := sessions.LoadOrStore(session, sync.OnceFunc(func() {
+		cdp.Start(session, dom.Enable, dom.EnableParams{})
+		session.AfterEnd(func() { sessions.Delete(session) })
+	}))
+	enable.(func())()
 }
 
 // Finish hands the roots to the page scripts, and reports whether any was new to them.
@@ -129,7 +141,8 @@ func (s RootSearch) Finish(ctx context.Context) (learned bool, err error) {
 
 func (s processSearch) finish(ctx context.Context) (learned bool, err error) {
 	hits, err := s.hits.Wait(ctx)
-	if err != nil {
+	// A search without hits holds no nodes, so it is not worth a command to discard.
+	if err != nil || hits.ResultCount == 0 {
 		return false, err
 	}
 	defer cdp.Start(s.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: hits.SearchID})

@@ -2,6 +2,7 @@ package see
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sitehand/sitehand/internal/fault"
@@ -69,9 +70,9 @@ func (o outline) find(matches finder) outline {
 	kept := make([]bool, len(o))
 	parents := o.ancestry()
 	sizes := make([]int, len(o))
-	for i := len(o) - 1; i >= 0; i-- {
-		if sizes[i]++; parents[i] >= 0 {
-			sizes[parents[i]] += sizes[i]
+	for i, parent := range slices.Backward(parents) {
+		if sizes[i]++; parent >= 0 {
+			sizes[parent] += sizes[i]
 		}
 	}
 	for i := range o {

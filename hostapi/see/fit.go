@@ -22,8 +22,8 @@ func (o outline) fit(limit int) outline {
 // byUsefulness lists lines in tiers: what has opened over the page, what is on screen, what follows it, what is above it.
 func (o outline) byUsefulness() [][]int {
 	var over, restOfModal, onScreen, below, above, options []int
-	for i := len(o) - 1; i >= 0; i-- {
-		if l := &o[i]; l.onScreen && (l.isDialog() || l.role == "alert" || l.role == "menu" || l.role == "listbox") {
+	for i, l := range slices.Backward(o) {
+		if l.onScreen && (l.isDialog() || l.role == "alert" || l.role == "menu" || l.role == "listbox") {
 			for j, end := i, o.end(i); j < end; j++ {
 				if o[j].onScreen {
 					over = append(over, j)

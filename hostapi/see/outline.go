@@ -18,6 +18,8 @@ const (
 	maxURLChars  = 500
 	// maxIndent keeps the size of a deeply nested page linear.
 	maxIndent = 40
+
+	usualLineBytes = 48
 )
 
 // line is one node of a snapshot. Its strings have been redacted.
@@ -95,7 +97,7 @@ func (o outline) only(kept []bool) outline {
 }
 
 func (o outline) String() string {
-	var text []byte
+	text := make([]byte, 0, len(o)*usualLineBytes)
 	for i := range o {
 		if i > 0 {
 			text = append(text, '\n')

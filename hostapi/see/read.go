@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -121,6 +122,7 @@ func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) 
 	if err := s.frame.CallMinting(callCtx, "readOutline", &records, s); err != nil {
 		return err
 	}
+	w.lines = slices.Grow(w.lines, strings.Count(records, "\n"))
 	for record := range strings.Lines(records) {
 		l, key, secret := parseRecord(strings.TrimSuffix(record, "\n"))
 		l.depth, l.element.Frame, l.onScreen = l.depth+depth, s.frame, l.onScreen && onScreen
