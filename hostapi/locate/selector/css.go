@@ -111,7 +111,9 @@ func (p *cssParser) complex(tokens []token, depth int) (Complex, error) {
 	return compounds, nil
 }
 
-func isCombinator(t token) bool { return t.kind == css.DelimToken && strings.ContainsAny(t.text, ">+~") }
+func isCombinator(t token) bool {
+	return t.kind == css.DelimToken && strings.ContainsAny(t.text, ">+~")
+}
 
 func (p *cssParser) compound(tokens []token, depth int) (Compound, []token, error) {
 	var compound Compound
