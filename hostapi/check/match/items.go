@@ -12,7 +12,7 @@ import (
 // maxItemTelling is the most that an item says. A larger element is a part of the layout.
 const maxItemTelling = 24
 
-// subject is what an item is about: the texts and link targets in it, but not the labels of its buttons.
+// subject is what an item is about: its own key, and the texts and link targets in it, but not its buttons' labels.
 type subject struct {
 	tag           uint64
 	values, words []uint64
@@ -51,6 +51,11 @@ func (s *side) subjectOf(item *element, telling []int32) *subject {
 	}
 	if node := &s.tree.Nodes[item.node]; node.OwnText != 0 {
 		add(item.values[wording], item.words...)
+	}
+	for _, attr := range item.attrs {
+		if len(s.postings[attr]) == 1 {
+			add(attr)
+		}
 	}
 	for _, d := range telling {
 		el := &s.elements[d]

@@ -41,7 +41,11 @@ func ID(value string) Judgement {
 		return Judgement{Verdict: Generated}
 	}
 	if isFrameworkID(value) {
-		return Judgement{Generated, stem(value, isVolatileInID)}
+		// What comes before the number is the library's, and changes with it. What comes after names the part.
+		if part := stem(value, isVolatileInID); strings.HasSuffix(value, part) {
+			return Judgement{Generated, part}
+		}
+		return Judgement{Verdict: Generated}
 	}
 	return judgeWords(value)
 }
@@ -55,6 +59,9 @@ func Class(name string) Judgement {
 		return hashedClass(name[:at])
 	}
 	switch {
+	case IsComponentID(name):
+		label, _, _ := strings.Cut(name, "sc-")
+		return hashedClass(label)
 	case isStyleEngineClass(name):
 		return hashedClass(stem(name, isVolatileInClass))
 	case isState(name):

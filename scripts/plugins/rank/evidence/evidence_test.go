@@ -48,6 +48,8 @@ func TestStems(t *testing.T) {
 		{Class, "css-1q2w3e-MuiButton-root", "-MuiButton-root"},
 		{Class, "Tab_active__x7Kq2", ""},
 		{Class, "css-1q2w3e", ""},
+		{Class, "sc-dIsUp", ""},
+		{ID, "react-tabs-12", ""},
 		{ID, "radix-:r3:-trigger", ":-trigger"},
 		{ID, "user-menu-8f3a2c", "user-menu-"},
 		{ID, "ember412", ""},

@@ -30,13 +30,23 @@ func isStyleEngineClass(name string) bool {
 		return strings.HasPrefix(name, "jss") && hasDigit(name) || isShortHash(name)
 	}
 	switch prefix {
-	case "css", "sc", "svelte", "astro", "emotion", "tss", "mantine":
+	case "css", "svelte", "astro", "emotion", "tss", "mantine":
 		hash, _, _ := strings.Cut(rest, "-")
 		return hasDigit(hash) || len(hash) >= 5 && len(hash) <= 8 && (rarePairs(hash) > 0 || strings.ToLower(hash) != hash || prefix == "css")
 	case "jsx", "jss", "makeStyles", "ng":
 		return hasDigit(rest)
 	}
-	return strings.Contains(name, "-sc-") || strings.HasPrefix(name, "Mui") && isDigit(name[len(name)-1]) && strings.Count(name, "-") > 1
+	return strings.HasPrefix(name, "Mui") && isDigit(name[len(name)-1]) && strings.Count(name, "-") > 1
+}
+
+// IsComponentID recognises the class that styled-components gives a component. As many hashes follow in
+// the attribute as there are such classes, and some of those read like words.
+func IsComponentID(class string) bool {
+	hash, isBare := strings.CutPrefix(class, "sc-")
+	if !isBare {
+		return strings.Contains(class, "-sc-")
+	}
+	return hasDigit(hash) || len(hash) >= 5 && len(hash) <= 7 && (rarePairs(hash) > 0 || strings.ToLower(hash) != hash)
 }
 
 // isShortHash recognises the few letters of mixed case that styled-components makes for each set of styles.

@@ -255,9 +255,12 @@ func (c *catalogue) sortMarks(e int32) {
 	}
 }
 
-// mayUse rules out a value that is what someone typed, and a case rule that holds for HTML alone.
+// mayUse rules out a value that is what someone typed, a class that its place shows to be a hash,
+// and a case rule that holds for HTML alone.
 func (c *catalogue) mayUse(e int32, cl *clue) bool {
 	switch rule := c.rules[cl.attribute]; {
+	case cl.test == hasClass:
+		return len(cl.value) > 7 || !c.followsComponentID(e, cl.value)
 	case rule.caseless:
 		return !c.node(e).Is(record.Foreign)
 	case rule != &valueRule:
@@ -270,6 +273,21 @@ func (c *catalogue) mayUse(e int32, cl *clue) bool {
 	case "input":
 		inputType, _ := c.tree.Attr(node, "type")
 		return inputType == "radio" || inputType == "checkbox" || inputType == "submit" || inputType == "button"
+	}
+	return false
+}
+
+func (c *catalogue) followsComponentID(e int32, class string) bool {
+	owed := 0
+	for _, other := range c.tree.Classes(c.elements[e].node) {
+		switch name := c.tree.Get(other); {
+		case name == class:
+			return owed > 0
+		case evidence.IsComponentID(name):
+			owed++
+		case owed > 0:
+			owed--
+		}
 	}
 	return false
 }

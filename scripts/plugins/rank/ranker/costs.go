@@ -83,7 +83,7 @@ var (
 	linkRule   = rule{judge: evidence.Link, kind: byLink, cost: costLink, exposure: 3, tagged: true}
 	sourceRule = rule{judge: evidence.Link, kind: byLink, cost: costHint, exposure: 3, tagged: true}
 	labelRule  = rule{judge: evidence.Label, kind: byLabel, cost: costLabel, exposure: 2}
-	hintRule   = rule{judge: evidence.Label, kind: byLabel, cost: costHint, exposure: 2, tagged: true}
+	hintRule   = rule{judge: evidence.Label, kind: byLabel, cost: costHint, exposure: 2}
 	dataRule   = rule{judge: judgeData, kind: byAttribute, cost: costData, exposure: 3}
 	keyRule    = rule{judge: judgeKey, kind: byAttribute, cost: costData, exposure: 2}
 	traitRule  = rule{judge: evidence.ID, kind: byAttribute, cost: costTrait, exposure: 15}

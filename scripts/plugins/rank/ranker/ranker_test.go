@@ -22,6 +22,7 @@ func TestBestSelector(t *testing.T) {
 		other + `<button it name=n aria-label=Go class=main>`:                                                 `button[name="n"]`,
 		other + `<button it aria-label=Go class=main>`:                                                        `[aria-label="Go"]`,
 		other + `<button it class="mt-4 active css-1q2w3e main">`:                                             `.main`,
+		other + `<button it class="sc-bdVaJa hutltu submit">`:                                                 `.submit`,
 		other + `<button it id=":r1:" name=n>`:                                                                `button[name="n"]`,
 		other + `<button it id=ember412 class=Cart_pay__x7K2q>`:                                               `[class*="Cart_pay__"]`,
 		other + `<button it aria-label="Signed in as ann@example.com">`:                                       `[aria-label^="Signed in as"]`,
