@@ -28,6 +28,7 @@ key@FILE takes one value from a file, and key@- from standard input.
 		Example: `  sitehand call browser_open url=example.com
   sitehand call browser_click ref=e12
   sitehand call browser_run_code code@script.js`,
+		ValidArgsFunction: app.completeCall,
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return app.listTools(command.Context())

@@ -27,7 +27,9 @@ func dshCommand(app *app) *cobra.Command {
 		Short:   "Set up the plugin that gives DeepSeek Harness every tool",
 		Example: "  sitehand dsh --install --profile web",
 		Args:    cobra.NoArgs,
-		RunE:    func(command *cobra.Command, _ []string) error { return app.setUpDSH(command.Context(), install, profile) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			return app.setUpDSH(command.Context(), install, profile)
+		},
 	}
 	command.Flags().BoolVar(&install, "install", false, "add the plugin to a profile, by running dsh")
 	// Here the word is DSH's, and hides the setting of that name.

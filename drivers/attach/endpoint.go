@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -58,17 +60,47 @@ func WithoutURL(err error) error {
 func Dial(ctx context.Context, address *url.URL) (*cdp.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	socket, err := dialSocket(ctx, address)
+	link := &watchedLink{}
+	socket, err := dialSocket(ctx, address, link)
 	if err != nil {
 		return nil, fault.New(fault.BrowserUnavailable,
 			"no browser answers at %s (%w). Start it with --remote-debugging-port, or correct the endpoint.", Shown(address), WithoutURL(err))
 	}
 	conn := cdp.NewConn(cdp.WebSocket(socket))
+	link.conn.Store(conn)
 	conn.CloseWhenSilent(silencePatience)
 	return conn, nil
 }
 
-func dialSocket(ctx context.Context, address *url.URL) (*websocket.Conn, error) {
+// watchedLink tells the connection about bytes that move, long before their message is whole.
+type watchedLink struct {
+	net.Conn
+	conn atomic.Pointer[cdp.Conn]
+}
+
+func (l *watchedLink) dial(ctx context.Context, network, address string) (_ net.Conn, err error) {
+	l.Conn, err = new(net.Dialer).DialContext(ctx, network, address)
+	return l, err
+}
+
+func (l *watchedLink) Read(data []byte) (int, error) {
+	size, err := l.Conn.Read(data)
+	if conn := l.conn.Load(); conn != nil && size > 0 {
+		conn.NoteProgress()
+	}
+	return size, err
+}
+
+// Write counts only a large piece: a small one fits the system's buffer even on a dead link.
+func (l *watchedLink) Write(data []byte) (int, error) {
+	size, err := l.Conn.Write(data)
+	if conn := l.conn.Load(); conn != nil && size >= 16<<10 {
+		conn.NoteProgress()
+	}
+	return size, err
+}
+
+func dialSocket(ctx context.Context, address *url.URL, link *watchedLink) (*websocket.Conn, error) {
 	socketURL := *address
 	if strings.HasPrefix(address.Scheme, "http") {
 		path, err := SocketPath(ctx, address)
@@ -84,7 +116,7 @@ func dialSocket(ctx context.Context, address *url.URL) (*websocket.Conn, error) 
 		credentials.SetBasicAuth(user.Username(), password)
 		socketURL.User = nil
 	}
-	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, ReadBufferSize: 64 << 10, WriteBufferSize: 64 << 10}
+	dialer := websocket.Dialer{NetDialContext: link.dial, Proxy: http.ProxyFromEnvironment, ReadBufferSize: 64 << 10, WriteBufferSize: 64 << 10}
 	socket, response, err := dialer.DialContext(ctx, socketURL.String(), credentials.Header)
 	if response != nil {
 		defer response.Body.Close()

@@ -25,6 +25,13 @@ func (c *Conn) CloseWhenSilent(patience time.Duration) {
 	c.silence.patience = patience
 }
 
+// NoteProgress says that part of a large message has got through, so a slow link is not taken for a dead one.
+func (c *Conn) NoteProgress() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.silence.heard = true
+}
+
 func (c *Conn) armSilenceLocked() {
 	if c.silence.patience > 0 && !c.silence.armed {
 		c.silence.armed, c.silence.heard = true, false

@@ -44,10 +44,16 @@ func (p *pipe) Receive() ([]byte, error) {
 
 func (p *pipe) Close() error { return errors.Join(p.commands.Close(), p.replies.Close()) }
 
+// maxMessageBytes is above the largest screenshot or page record.
+const maxMessageBytes = 512 << 20
+
 type socket struct{ *websocket.Conn }
 
 // WebSocket speaks over an open socket, one message a frame.
-func WebSocket(conn *websocket.Conn) Transport { return socket{conn} }
+func WebSocket(conn *websocket.Conn) Transport {
+	conn.SetReadLimit(maxMessageBytes)
+	return socket{conn}
+}
 
 func (s socket) Send(messages [][]byte) error {
 	for _, message := range messages {

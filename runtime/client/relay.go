@@ -140,7 +140,7 @@ func (r *relay) passBack(hub *link) {
 	hub.conn.Close()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.hub = nil
+	r.hub, r.hello.Resumed = nil, true
 	for id, method := range r.pending {
 		r.fail(json.RawMessage(id), method, lost(r.home))
 		r.settle(id)

@@ -133,6 +133,9 @@ func (c *client) conversation(ctx context.Context, request *mcp.CallToolRequest)
 	if session == nil {
 		session = c.hub.host.NewSession(cmp.Or(name, "mcp-"+rand.Text()[:8]), c.hello.Settings)
 		c.conversations[name] = session
+		if c.hello.Resumed {
+			session.Notify("sitehand's hub had ended, and was started again. Any earlier pageIds no longer work.")
+		}
 	}
 	if workspace != "" && workspace != session.Settings().Workspace {
 		settings := c.hello.Settings

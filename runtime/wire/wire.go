@@ -28,6 +28,8 @@ const StatelessVersion = "2026-07-28"
 
 // Hello is a client's first line.
 type Hello struct {
+	// Resumed says that the client has lost a hub, and with it its pages.
+	Resumed  bool              `json:"resumed,omitzero"`
 	Build    string            `json:"build"`
 	Settings settings.Settings `json:"settings"`
 	// WorkspaceChosen keeps the client's roots from replacing the workspace.

@@ -36,7 +36,8 @@ func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {
 	t.Parallel()
 	origin := browsertest.Serve(t, map[string]string{
 		"/":     `<title>Theirs</title><script>document.cookie = "who=user"</script>`,
-		"/work": logScript + `<body style="margin:0"><button style="width:99px;height:99px;border:0" onclick="style.background = 'red'"></button><a href=/ target=_blank>More</a>`,
+		"/work": logScript + `<body style="margin:0"><button style="width:99px;height:99px;border:0" onclick="style.background = 'red'"></button><a href=/ target=_blank>More</a>
+		<input type=file onchange="note(files[0].name + ' ' + files[0].size)">`,
 	})
 	port, theirs := usersBrowser(t, origin)
 	client := sitetest.Start(t, "SITEHAND_BROWSER=", "SITEHAND_CDP="+port)
@@ -58,6 +59,9 @@ func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {
 	if picture, _, _ := behind.shoot(nil); !isRed(picture, 50, 50) {
 		t.Error("the background tab's picture is stale")
 	}
+	large := behind.WriteFile("large.bin", strings.Repeat("x", 7<<20))
+	behind.steps(args{"op": "upload", "selector": "input", "files": []string{large}})
+	behind.expect("log.join()", `"large.bin 7340032"`)
 	behind.says(behind.click("a"), "A new page opened")
 
 	p.says(client.Call("browser_status", nil), `"attached": true`, `"cdpUrl": "http://127.0.0.1:`+port)

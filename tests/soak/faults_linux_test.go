@@ -21,7 +21,7 @@ import (
 )
 
 // endlessWork keeps every part busy, so that a fault finds one of them in the middle of something.
-const endlessWork = `await page.evaluate(() => fetch("/started"));
+const endlessWork = `page.setDefaultTimeout(100000); await page.evaluate(() => fetch("/started"));
 for (;;) { await page.click("#add"); await site.capture({ settleMs: 0 }); }`
 
 // scene is a client at work in a home of its own.
