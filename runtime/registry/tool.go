@@ -117,7 +117,7 @@ func Load(files fs.FS, entry string) (*Tool, error) {
 		return nil, err
 	}
 	return NewTool(declaration, func(ctx context.Context, call *hostapi.Call, args, withFields json.RawMessage) (json.RawMessage, error) {
-		return program.Call(ctx, call.Invoke, "invokeTool", args, withFields)
+		return program.Call(ctx, hostOf(ctx, call), "invokeTool", args, withFields)
 	})
 }
 

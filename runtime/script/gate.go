@@ -12,6 +12,7 @@ import (
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/runtime/sandbox"
 )
 
 const (
@@ -31,7 +32,8 @@ type Tools interface {
 // gate is all of the host that a body can reach.
 type gate struct {
 	call *hostapi.Call
-	page *page.Page
+	// page gives the script's own page.
+	page func(context.Context) (*page.Page, error)
 
 	mu     sync.Mutex
 	report inject.Report
@@ -42,11 +44,11 @@ type gate struct {
 // insideBody marks the context of a tool that a body called.
 type insideBody struct{}
 
-func openGate(ctx context.Context, call *hostapi.Call, p *page.Page) (*gate, error) {
+func openGate(ctx context.Context, call *hostapi.Call, ownPage func(context.Context) (*page.Page, error)) (*gate, error) {
 	if ctx.Value(insideBody{}) != nil {
-		return nil, fault.New(fault.Limit, "a body cannot start another body. Run that code in this one.")
+		return nil, fault.New(fault.Limit, "a body cannot start another body or a plugin's tool. Run that code in this one.")
 	}
-	return &gate{call: call, page: p}, nil
+	return &gate{call: call, page: ownPage}, nil
 }
 
 func (g *gate) log(_ string, line []byte) error {
@@ -56,14 +58,17 @@ func (g *gate) log(_ string, line []byte) error {
 	return nil
 }
 
-func (g *gate) answer(ctx context.Context, method string, args json.RawMessage) (json.RawMessage, error) {
-	result, err := g.route(ctx, method, args)
-	if err != nil && ctx.Err() != nil && method != eventPoll {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.cutOff++
+// counted answers by route, and notes the calls that are cut off.
+func (g *gate) counted(route sandbox.Host) sandbox.Host {
+	return func(ctx context.Context, method string, args json.RawMessage) (json.RawMessage, error) {
+		result, err := route(ctx, method, args)
+		if err != nil && ctx.Err() != nil && method != eventPoll {
+			g.mu.Lock()
+			defer g.mu.Unlock()
+			g.cutOff++
+		}
+		return result, err
 	}
-	return result, err
 }
 
 func (g *gate) route(ctx context.Context, method string, args json.RawMessage) (result json.RawMessage, err error) {
@@ -75,12 +80,20 @@ func (g *gate) route(ctx context.Context, method string, args json.RawMessage) (
 	case method == "script.fetch":
 		return g.fetch(ctx, args)
 	case method == "script.abortFetch":
-		return nil, g.page.Main().Call(ctx, "abortFetchForBody", nil, args)
+		return nil, g.callPage(ctx, "abortFetchForBody", nil, args)
 	case method == "script.intl":
-		err = g.page.Main().Call(ctx, "formatForBody", &result, args)
+		err = g.callPage(ctx, "formatForBody", &result, args)
 		return result, err
 	}
 	return nil, fault.New(fault.Denied, "a body cannot call %s. Use `page` or `site`.", method)
+}
+
+func (g *gate) callPage(ctx context.Context, function string, out any, args ...any) error {
+	p, err := g.page(ctx)
+	if err != nil {
+		return err
+	}
+	return p.Main().Call(ctx, function, out, args...)
 }
 
 // close frees a page that a cancelled call has left in an endless loop. No call is under way any more.
@@ -116,7 +129,11 @@ func (g *gate) runTool(ctx context.Context, message json.RawMessage) (json.RawMe
 	}
 	tools := hostapi.Service[Tools](g.call.Session.Host)
 	if asked.Args["pageId"] == nil && asked.Args["tab"] == nil && tools.Takes(asked.Tool, "pageId") {
-		asked.Args["pageId"] = fmt.Appendf(nil, "%q", g.page.ID)
+		p, err := g.page(ctx)
+		if err != nil {
+			return nil, err
+		}
+		asked.Args["pageId"] = fmt.Appendf(nil, "%q", p.ID)
 	}
 	args, err := jsonx.Marshal(asked.Args)
 	if err != nil {
@@ -136,7 +153,7 @@ func (g *gate) runTool(ctx context.Context, message json.RawMessage) (json.RawMe
 
 func (g *gate) fetch(ctx context.Context, args json.RawMessage) (json.RawMessage, error) {
 	var response json.RawMessage
-	if err := g.page.Main().Call(ctx, "fetchForBody", &response, args, maxFetchBytes); err != nil {
+	if err := g.callPage(ctx, "fetchForBody", &response, args, maxFetchBytes); err != nil {
 		return nil, err
 	}
 	var sent struct {

@@ -18,8 +18,10 @@ import (
 type job struct {
 	Source string `json:"source"`
 	// Survey asks what the source needs, in place of running it.
-	Survey   bool     `json:"survey,omitzero"`
-	PageID   string   `json:"pageId,omitzero"`
+	Survey bool   `json:"survey,omitzero"`
+	PageID string `json:"pageId,omitzero"`
+	// Tool is a plugin's tool, to run in place of the source.
+	Tool     *toolJob `json:"tool,omitzero"`
 	Deadline deadline `json:"deadline"`
 }
 
@@ -32,6 +34,9 @@ func (r *realm) handle(asked *worker.Job) ([]byte, error) {
 		return jsonx.Marshal(surveySource(j.Source, r.has))
 	}
 	r.job = asked
+	if j.Tool != nil {
+		return r.runTool(*j.Tool, j.Deadline)
+	}
 	return r.run(j)
 }
 

@@ -25,17 +25,18 @@ func library(entry, export string) func() (*goja.Program, error) {
 }
 
 var (
-	bodyLibrary = library("lib/globals/body.js", "runBody")
+	bodyLibrary = library("lib/globals/body.js", "{runBody, openToolScope}")
 	webLibrary  = library("lib/globals/web.js", "webGlobals")
 )
 
 // realm is a fresh runtime in a worker, ready for one body.
 type realm struct {
 	*sandbox.Runtime
-	host, native goja.Value
-	runBody      goja.Callable
-	job          *worker.Job
-	logged       inject.Log
+	host, native  goja.Value
+	runBody       goja.Callable
+	openToolScope goja.Callable
+	job           *worker.Job
+	logged        inject.Log
 }
 
 // handlers keeps one realm ahead of the next job, so that a job which follows at once does not wait for its own.
@@ -64,11 +65,12 @@ func newRealm() (*realm, error) {
 	if err := global.Delete("host"); err != nil {
 		return nil, err
 	}
-	runBody, err := r.load(bodyLibrary)
+	exports, err := r.load(bodyLibrary)
 	if err != nil {
 		return nil, err
 	}
-	r.runBody, _ = goja.AssertFunction(runBody)
+	r.runBody, _ = goja.AssertFunction(exports.ToObject(r.VM).Get("runBody"))
+	r.openToolScope, _ = goja.AssertFunction(exports.ToObject(r.VM).Get("openToolScope"))
 	r.TimeoutPrototype = global.Get("TimeoutError").ToObject(r.VM).Get("prototype").ToObject(r.VM)
 	return r, global.SetPrototype(r.VM.NewDynamicObject(&lazyGlobals{realm: r}))
 }

@@ -89,18 +89,26 @@ func newDeadline(ms int) deadline {
 	return deadline{time.Now().Add(time.Duration(ms) * time.Millisecond), ms}
 }
 
+// overdue starts the message of a script that outlived its deadline.
+const overdue = "the script did not end within"
+
+// IsOverdue tells a script that outlived its deadline from one of its waits that ran out of time.
+func IsOverdue(err error) bool {
+	return fault.Is(err, fault.Timeout) && strings.HasPrefix(fault.From(err).Message, overdue)
+}
+
 func (d deadline) passed(place string) error {
-	return fault.New(fault.Timeout, "the script did not end within %d ms. Mend its loop or wait, or raise timeoutMs.%s", d.Ms, place)
+	return fault.New(fault.Timeout, overdue+" %d ms. Mend its loop or wait, or raise timeoutMs.%s", d.Ms, place)
 }
 
 // runBody runs source in the sandbox. The report holds what it did up to a failure too.
 func runBody(ctx context.Context, call *hostapi.Call, p *page.Page, source string, due deadline) (returned, inject.Report, error) {
 	var value returned
-	g, err := openGate(ctx, call, p)
+	g, err := openGate(ctx, call, func(context.Context) (*page.Page, error) { return p, nil })
 	if err != nil {
 		return value, inject.Report{}, err
 	}
-	err = ask(ctx, job{Source: source, PageID: p.ID, Deadline: due}, worker.Request{Host: g.answer, Output: g.log}, &value)
+	err = ask(ctx, job{Source: source, PageID: p.ID, Deadline: due}, worker.Request{Host: g.counted(g.route), Output: g.log}, &value)
 	g.close(err == nil)
 	if utf8.RuneCountInString(value.Output) > inject.MaxResultChars {
 		err = inject.ResultTooLarge()

@@ -45,3 +45,16 @@ export async function runBody(wrapped, pageId, browserOnly) {
     ? { output: value, isString: true }
     : { output: native.readable(value, readableStandIn) };
 }
+
+/**
+ * Gives a plugin's tool its globals. Without an id, `page` is the session's current page when it is first used.
+ * @param {string} pageId
+ */
+export function openToolScope(pageId) {
+  let id = pageId;
+  const get = () => {
+    id ||= host.callSync("script.page");
+    return createPage(id);
+  };
+  Object.defineProperties(globalThis, { host: { value: host }, page: { get, configurable: true } });
+}

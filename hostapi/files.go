@@ -1,0 +1,41 @@
+package hostapi
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/sitehand/sitehand/hostapi/workspace"
+	"github.com/sitehand/sitehand/internal/textfile"
+)
+
+// Text files in the workspace, for plugins.
+func init() {
+	Register("workspace.read", readTextFile)
+	Register("workspace.write", writeTextFile)
+}
+
+type textFile struct {
+	Path string `json:"path"`
+	Text string `json:"text,omitzero"`
+}
+
+func readTextFile(_ context.Context, call *Call, args struct{ Path string }) (text string, err error) {
+	path, err := call.Session.Workspace().Resolve(args.Path)
+	if err != nil {
+		return "", err
+	}
+	return textfile.Read(path)
+}
+
+// writeTextFile makes or replaces a file, and returns its absolute path.
+func writeTextFile(ctx context.Context, call *Call, file textFile) (path string, err error) {
+	if path, err = call.Session.Workspace().Resolve(file.Path); err != nil {
+		return "", err
+	}
+	call.LearnCookies(ctx, file.Text)
+	if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+		err = os.WriteFile(path, []byte(call.Session.Redactor().Text(file.Text)), 0o644)
+	}
+	return path, workspace.FileError(err)
+}

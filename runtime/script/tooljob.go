@@ -1,0 +1,99 @@
+package script
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/runtime/sandbox"
+	"github.com/sitehand/sitehand/scripts"
+)
+
+// maxCompiledTools is how many tools a worker keeps compiled.
+const maxCompiledTools = 32
+
+// toolJob calls a plugin's tool or, without arguments, asks for its declaration.
+type toolJob struct {
+	Modules    []scripts.Module `json:"modules"`
+	Args       json.RawMessage  `json:"args,omitzero"`
+	WithFields json.RawMessage  `json:"withFields,omitzero"`
+	PageID     string           `json:"pageId,omitzero"`
+}
+
+func (r *realm) runTool(j toolJob, due deadline) (json.RawMessage, error) {
+	ctx, cancel := context.WithDeadline(context.Background(), due.At)
+	defer cancel()
+	program, err := compileTool(j.Modules)
+	if err != nil {
+		return nil, err
+	}
+	result, err := r.Run(ctx, r.job.Call, func() (goja.Value, error) { return r.startTool(program, j) })
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, due.passed(placeInTool(r.Whereabouts()))
+	}
+	if thrown, ok := errors.AsType[*sandbox.Thrown](err); ok {
+		return nil, fault.New(fault.From(err).Code, "%s%s%s", thrown.Text, advise(thrown.Text), placeInTool(thrown.Stack))
+	}
+	return result, err
+}
+
+func (r *realm) startTool(program *sandbox.Program, j toolJob) (goja.Value, error) {
+	if _, err := r.openToolScope(goja.Undefined(), r.VM.ToValue(j.PageID)); err != nil {
+		return nil, err
+	}
+	if err := r.Load(program); err != nil {
+		return nil, err
+	}
+	if j.Args == nil {
+		return r.VM.RunString("declarationOfTool()")
+	}
+	invoke, ok := goja.AssertFunction(r.VM.Get("invokeTool"))
+	if !ok {
+		return nil, fault.New(fault.ScriptError, "it has replaced invokeTool, a name that sitehand uses. Choose another.")
+	}
+	args, err := r.Decode(j.Args)
+	if err != nil {
+		return nil, err
+	}
+	return invoke(goja.Undefined(), args, r.VM.ToValue(string(j.WithFields) == "true"))
+}
+
+type compiledTool struct {
+	modules []scripts.Module
+	program *sandbox.Program
+}
+
+// compiledTools are a worker's, the newest first. A worker runs one job at a time.
+var compiledTools []compiledTool
+
+func compileTool(modules []scripts.Module) (*sandbox.Program, error) {
+	same := func(a, b scripts.Module) bool { return a.Path == b.Path && a.Source == b.Source }
+	for _, known := range compiledTools {
+		if slices.EqualFunc(known.modules, modules, same) {
+			return known.program, nil
+		}
+	}
+	program, err := sandbox.Compile(modules)
+	if err == nil {
+		compiledTools = slices.Insert(compiledTools[:min(len(compiledTools), maxCompiledTools-1)], 0, compiledTool{modules, program})
+	}
+	return program, err
+}
+
+var toolFrame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*at (?:.* \()?(.+\.m?js):(\d+):\d+\(`) })
+
+// placeInTool names the innermost frame that is in one of the plugin's files.
+func placeInTool(stack string) string {
+	for _, frame := range toolFrame().FindAllStringSubmatch(stack, -1) {
+		if frame[1] != "lib/handler.js" {
+			return " (" + frame[1] + ", line " + frame[2] + ")"
+		}
+	}
+	return ""
+}
