@@ -19,7 +19,7 @@ type Module struct {
 }
 
 var (
-	importStatement = regexp.MustCompile(`^import\s+(?:\{[^}]*\}\s+from\s+)?"([^"]+)";`)
+	importStatement = regexp.MustCompile(`^import\s+(?:\{[^}]*\}\s+from\s+)?["']([^"']+)["'];?`)
 	declaration     = regexp.MustCompile(`^(?:async )?(?:function\*?|class|const|let) ([\w$]+)`)
 )
 

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -129,7 +130,7 @@ func (f *Frame) MayRead() error {
 	if f.page.options.MayRead == nil || f.ShowsErrorPage() {
 		return nil
 	}
-	return f.page.options.MayRead(f.URL())
+	return cmp.Or(f.checkConfinement(), f.page.options.MayRead(f.URL()))
 }
 
 // worldAttempts allows for a document that is replaced, more than once, while its world is made.

@@ -108,6 +108,11 @@ func (w Workspace) checkFileURL(address string) error {
 
 // MayRead refuses a document that a frame has reached by itself, if a session must not see it.
 func (w Workspace) MayRead(address string) error {
+	if w.Confine != nil {
+		if err := w.Confine(address); err != nil {
+			return err
+		}
+	}
 	switch scheme, _, _ := strings.Cut(address, ":"); scheme {
 	case "http", "https", "about", "data", "blob", "":
 		return nil

@@ -18,6 +18,8 @@ type Workspace struct {
 	CaptureDir string
 	// Home is sitehand's state, which is out of reach even inside Root.
 	Home string
+	// Confine, if set, refuses further addresses: those that a plugin has not been granted.
+	Confine func(address string) error
 }
 
 // Resolve returns the real, absolute form of a path inside the workspace, and refuses any other.

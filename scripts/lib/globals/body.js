@@ -56,5 +56,6 @@ export function openToolScope(pageId) {
     id ||= host.callSync("script.page");
     return createPage(id);
   };
-  Object.defineProperties(globalThis, { host: { value: host }, page: { get, configurable: true } });
+  Object.assign(globalThis, { host });
+  Object.defineProperty(globalThis, "page", { get, configurable: true });
 }
