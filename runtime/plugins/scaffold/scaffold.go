@@ -54,7 +54,7 @@ func Write(dir, kind string) (Written, error) {
 	written := Written{Dir: absolute}
 	err = files.copy(templates, "templates/"+kind, ".", filled)
 	if kind == "tool" {
-		err = errors.Join(err, files.copy(scripts.Types, "types", "types", nil))
+		err = errors.Join(err, files.copy(scripts.Types, ".", "sitehand", nil))
 		written.Next = []string{add, "sitehand call " + toolName}
 	} else {
 		err = errors.Join(err, files.copy(templates, "templates/go", ".", filled), files.copy(wasmplugins.SDK, ".", "sitehand/scripts/plugins", nil))

@@ -1,7 +1,7 @@
 // What a tool has besides `host` and the web's globals, such as fetch, URL and console.
 
 /** The page that the tool's `pageId` names, or else the session's current one. */
-declare const page: import("./page").Page;
+declare const page: import("./types/page").Page;
 
 /** The built-in tools. Each resolves to its result's fields. */
 declare const site: {
