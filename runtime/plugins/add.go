@@ -37,14 +37,17 @@ func (s *Set) Add(ctx context.Context, dir string) (Plugin, error) {
 	return r.Plugin, nil
 }
 
+// drafts holds plugins while they are checked.
+func (s *Set) drafts() string { return filepath.Join(s.root, ".drafts") }
+
 func (s *Set) install(ctx context.Context, r *receipt, source *folder) error {
 	if err := r.gather(ctx, source); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(s.root, 0o700); err != nil {
+	if err := os.MkdirAll(s.drafts(), 0o700); err != nil {
 		return unwritable(err)
 	}
-	draft, err := os.MkdirTemp(s.root, ".draft-")
+	draft, err := os.MkdirTemp(s.drafts(), "")
 	if err != nil {
 		return unwritable(err)
 	}

@@ -56,6 +56,9 @@ func (f *folder) readModule(name string) error {
 
 // open looks first, since opening a pipe would wait for ever.
 func (f *folder) open(name string, limit int64) (fs.File, error) {
+	if !fs.ValidPath(name) {
+		return nil, fmt.Errorf("%s is outside the plugin's folder. Move the file into it.", name)
+	}
 	info, err := fs.Stat(f.FS, name)
 	if problem, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("%s cannot be read: %w. It must be a file inside the plugin's folder.", name, problem.Err)

@@ -33,6 +33,7 @@ type Set struct {
 // Load puts the home's plugins to use. One that cannot be used is logged, and holds up no other.
 func Load(home string, tools *registry.Registry, compile Compiler) *Set {
 	s := &Set{root: rootOf(home), tools: tools, compile: compile, byName: map[string]*receipt{}}
+	_ = os.RemoveAll(s.drafts()) // of a hub that was killed; what stays is tried again at the next start
 	receipts, err := readReceipts(s.root)
 	if err != nil {
 		slog.Warn("no plugin is in use", "problem", err)

@@ -15,7 +15,9 @@ export function declarationOfTool() {
 export async function invokeTool(args, withFields) {
   try {
     const fields = await defaultExport.run(args);
-    return { text: defaultExport.text(fields, args), fields: withFields ? fields : undefined };
+    const text = defaultExport.text(fields, args);
+    if (typeof text !== "string") throw new TypeError("a tool's text must return a string, and not a promise of one.");
+    return { text, fields: withFields ? fields : undefined };
   } catch (error) {
     const { code, message, fields } = /** @type {Fault} */ (Object(error));
     if (fields === undefined) throw error;

@@ -53,7 +53,6 @@ func TestModuleExamples(t *testing.T) {
 	expect(t, b.pluginGaps(), "")
 
 	pageObject := strings.TrimPrefix(b.file("page-object.js"), "export ")
-	t.Log(pageObject, b.file("starter.user.js"))
 	expect(t, u.runCode(id, pageObject+`
 		const shop = new PageObject(page);
 		await shop.goto();

@@ -49,7 +49,7 @@ func TestAddRefusesABadPluginAndChangesNothing(t *testing.T) {
 		"tool.js does not load: SyntaxError": script("export default {"),
 		"export default":                     script("module.exports = {}"),
 		"needs a description":                script(`export default {name: "bad"}`),
-		"../../outside.js cannot be read":    script(`import "../../outside.js";`),
+		"../../outside.js is outside":        script(`import "../../outside.js";`),
 		"calls page.open while it loads":     script(`host.callSync("page.open")`),
 		"at most 1 MB":                       script(strings.Repeat(" ", 1<<20+1)),
 
@@ -65,7 +65,6 @@ func TestAddRefusesABadPluginAndChangesNothing(t *testing.T) {
 		if output.Code != 1 || !strings.HasPrefix(output.Stderr, "PLUGIN_ERROR: ") || !named || !strings.Contains(output.Stderr, cause) {
 			t.Errorf("want %q, got %+v", cause, output)
 		}
-		t.Log(output.Stderr)
 		if err := os.RemoveAll(filepath.Join(u.Workspace, "try")); err != nil {
 			t.Fatal(err)
 		}
@@ -74,8 +73,8 @@ func TestAddRefusesABadPluginAndChangesNothing(t *testing.T) {
 	// Nor does a bad version replace a good one.
 	expect(t, u.CLI("plugin", "add", u.write("first", files{"tool.js": "export default {"})).Code, 1)
 	expect(t, u.Call("taken", nil).Text, "first")
-	left, _ := os.ReadDir(filepath.Join(home, "plugins"))
-	expect(t, len(left), 1)
+	left, _ := filepath.Glob(filepath.Join(home, "plugins", "*", "*"))
+	expect(t, strings.Join(left, " "), filepath.Join(home, "plugins", "taken", "added.json")+" "+filepath.Join(home, "plugins", "taken", "files"))
 }
 
 func TestACaptureOutlivesItsModules(t *testing.T) {

@@ -38,7 +38,7 @@ func TestAToolStaysOnItsSites(t *testing.T) {
 		`return (await fetch("/")).status`:                                  "200",
 		`return (await page.request.get("/")).status()`:                     "200",
 		`return (await site.text({selector: "p"})).text`:                    "Public",
-		`return (await host.call("page.text", {})).text`:                    "Public",
+		`return (await host.call("page.text", {selector: "p"})).text`:       "Public",
 		`return /Private/.test((await site.call("browser_snapshot")).text)`: "false",
 	} {
 		expect(t, strings.TrimSpace(u.Call("homebody", args{"code": code}).Text), want)

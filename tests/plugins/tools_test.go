@@ -85,6 +85,14 @@ func TestANewHubLoadsWhatWasAddedAndNothingElse(t *testing.T) {
 	u.run("plugin", "remove", "damaged")
 }
 
+func TestAModuleIsCompiledWhenItIsAdded(t *testing.T) {
+	t.Parallel()
+	home := sitetest.Home(t, "home")
+	newUser(t, "SITEHAND_HOME="+home).add("tiny", modulePlugin("tiny", "serialize", "*", guest{}.assemble()))
+	compiled, _ := filepath.Glob(filepath.Join(home, "cache", "wasm", "*", "*"))
+	expect(t, len(compiled), 1)
+}
+
 func TestFilesSavedOnWindows(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
@@ -118,6 +126,7 @@ func TestAToolThatMisbehavesIsNamedAndHarmsNothing(t *testing.T) {
 		`(function f() { f() })()`:                         {"nest"},
 		`require("fs")`:                                    {"not Node"},
 		`for (const a = [];;) a.push(new Uint8Array(2e8))`: {"memory"},
+		`defaultExport.text = () => ({})`:                  {"text must return a string"},
 	} {
 		expectWords(t, u.Fail("unruly", args{"code": code}, fault.PluginError).Text, append(words, `plugin "unruly"`)...)
 	}
