@@ -10,9 +10,8 @@ import (
 
 // completeCall offers the tools' names, and after one, its keys.
 func (a *app) completeCall(command *cobra.Command, args []string, typed string) (words []string, _ cobra.ShellCompDirective) {
-	var tools []registry.Definition
-	hub, err := a.hub()
-	if err != nil || hub.Tools(command.Context(), &tools) != nil {
+	tools, err := a.tools(command.Context())
+	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
 	offer := func(word string) {
