@@ -17,7 +17,7 @@ func init() {
 
 type textFile struct {
 	Path string `json:"path"`
-	Text string `json:"text,omitzero"`
+	Text string `json:"text"`
 }
 
 func readTextFile(_ context.Context, call *Call, args struct{ Path string }) (text string, err error) {

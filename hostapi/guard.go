@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/sitehand/sitehand/hostapi/page"
-	"github.com/sitehand/sitehand/hostapi/playwright"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -33,11 +32,7 @@ type Guard struct {
 func (c *Call) Guard(grants Grants) *Guard {
 	files := c.Session.Workspace()
 	files.Confine = grants.MayVisit
-	CallState(c, func() *playwright.Script {
-		script := playwright.NewScript(playwright.Session{Workspace: files, Redactor: c.Session.Redactor(), Notify: c.Notify})
-		c.Defer(script.End)
-		return script
-	})
+	c.scriptWith(files)
 	return &Guard{call: c, grants: grants}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sitehand/sitehand/hostapi/playwright"
+	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -101,9 +102,12 @@ func onTab[A interface{ Page() string }, R any](name string, run func(*playwrigh
 	})
 }
 
-func (c *Call) script() *playwright.Script {
+func (c *Call) script() *playwright.Script { return c.scriptWith(c.Session.Workspace()) }
+
+// scriptWith returns the call's script, which keeps the workspace that it was first given.
+func (c *Call) scriptWith(files workspace.Workspace) *playwright.Script {
 	return CallState(c, func() *playwright.Script {
-		script := playwright.NewScript(playwright.Session{Workspace: c.Session.Workspace(), Redactor: c.Session.Redactor(), Notify: c.Notify})
+		script := playwright.NewScript(playwright.Session{Workspace: files, Redactor: c.Session.Redactor(), Notify: c.Notify})
 		c.Defer(script.End)
 		return script
 	})

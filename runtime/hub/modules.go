@@ -12,6 +12,7 @@ func init() {
 	addService(func(h *Hub) (stop func()) {
 		runner := wasm.NewRunner(filepath.Join(h.home, "cache", "wasm"))
 		hostapi.Provide[capture.Runner](h.host, runner)
+		h.servePlugins(runner.Check)
 		return runner.Close
 	})
 }

@@ -8,29 +8,20 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sitehand/sitehand/hostapi"
-	"github.com/sitehand/sitehand/hostapi/capture"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/runtime/plugins"
-	"github.com/sitehand/sitehand/runtime/wasm"
 	"github.com/sitehand/sitehand/runtime/wire"
-	wasmplugins "github.com/sitehand/sitehand/scripts/plugins"
 )
 
-func init() { addService(servePlugins) }
-
 // servePlugins loads the home's plugins, and lets a shell add and remove them.
-func servePlugins(h *Hub) (stop func()) {
-	compile := func(ctx context.Context, modules ...wasmplugins.Module) error {
-		return hostapi.Service[capture.Runner](h.host).(*wasm.Runner).Check(ctx, modules...)
-	}
+func (h *Hub) servePlugins(compile plugins.Compiler) {
 	set := plugins.Load(h.home, h.tools, compile)
 	hostapi.Provide[hostapi.UserModules](h.host, set)
 	remove := func(_ context.Context, name string) (plugins.Plugin, error) { return set.Remove(name) }
 	if err := errors.Join(h.onPluginChange(wire.MethodAddPlugin, set.Add), h.onPluginChange(wire.MethodRemovePlugin, remove)); err != nil {
 		slog.Error("plugins cannot be changed", "error", err)
 	}
-	return func() {}
 }
 
 type pluginParams struct {

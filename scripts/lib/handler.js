@@ -16,7 +16,7 @@ export async function invokeTool(args, withFields) {
   try {
     const fields = await defaultExport.run(args);
     const text = defaultExport.text(fields, args);
-    if (typeof text !== "string") throw new TypeError("a tool's text must return a string, and not a promise of one.");
+    if (typeof (text ?? "") !== "string") throw new TypeError("a tool's text must return a string, and at once.");
     return { text, fields: withFields ? fields : undefined };
   } catch (error) {
     const { code, message, fields } = /** @type {Fault} */ (Object(error));

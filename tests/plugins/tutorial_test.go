@@ -16,7 +16,7 @@ func TestTutorial(t *testing.T) {
 	t.Parallel()
 	u := newUserAlone(t)
 	tutorial, _, _ := strings.Cut(readFile(t, "../../docs/plugins.md"), "\n## The manifest")
-	tutorial = strings.ReplaceAll(tutorial, "http://localhost:8080", browsertest.ServeHandler(t, shop.New()))
+	tutorial = strings.ReplaceAll(tutorial, "http://127.0.0.1:8080", browsertest.ServeHandler(t, shop.New()))
 	commands, printed := 0, ""
 	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(tutorial, -1) {
 		if first, _, _ := strings.Cut(block[2], "\n"); block[1] == "js" {
