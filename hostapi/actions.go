@@ -91,8 +91,8 @@ func fillElement(ctx context.Context, call *Call, args fillArgs) (actionResult, 
 		if err != nil || !args.Submit {
 			return filled.Note, err
 		}
-		if filled.MovedOn {
-			return filled.Note + " Enter was not pressed.", nil
+		if !filled.Refocus(ctx) {
+			return strings.TrimSpace(filled.Note + " Enter was not pressed, since the field no longer takes keys."), nil
 		}
 		return filled.Note, pressAndFinish(ctx, p, "Enter")
 	})

@@ -190,6 +190,7 @@ func (w *watcher) describe(ctx context.Context, start page.Mark) (effects Effect
 	}
 	w.mu.Lock()
 	downloads, chooser, leaving := w.downloads, w.chooser, maps.Clone(w.leaving)
+	unseen := w.announced > 0 && len(w.popups)+len(w.downloads)+len(w.leaving) == 0
 	effects.Errors = w.errors
 	w.mu.Unlock()
 	for frame, mark := range leaving {
@@ -212,6 +213,10 @@ func (w *watcher) describe(ctx context.Context, start page.Mark) (effects Effect
 				effects.Downloads = append(effects.Downloads, file.Path)
 			}
 		}
+	}
+	if unseen {
+		// Chrome names no opener for a link that is clicked with the middle button or a modifier.
+		say("A new tab was asked for, and has not joined this session. If site_tabs lists it, claim it there.")
 	}
 	if chooser {
 		say("A file chooser was asked for. To give it files, use site_act's upload on the element that opens it.")

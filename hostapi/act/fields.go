@@ -22,6 +22,17 @@ type Filled struct {
 	Note string
 	// MovedOn says that the field was gone before it could be read.
 	MovedOn bool
+
+	field   page.Element
+	focused bool
+}
+
+// Refocus gives the keyboard back to the field if its handlers have moved it on, and reports whether the field has it.
+func (f Filled) Refocus(ctx context.Context) (focused bool) {
+	if f.MovedOn || f.focused {
+		return f.focused
+	}
+	return f.field.Call(ctx, "refocusField", &focused) == nil && focused
 }
 
 // Fill replaces a field's content by a trusted edit, and reads it back. A password is taught to the redactor first.
@@ -30,14 +41,13 @@ func Fill(ctx context.Context, target Target, text string, redactor *redact.Reda
 		return filled, fault.New(fault.Limit, "the text has %d bytes. Fill in at most %d.", len(text), maxFillBytes)
 	}
 	p := target.Page
-	err = Retry(ctx, target, func(element page.Element) error {
-		var plan struct {
-			readiness
-			By     string `json:"by"`
-			Secret bool   `json:"secret"`
-			Empty  bool   `json:"empty"`
-			Wanted string `json:"wanted"`
-		}
+	err = Retry(ctx, target, func(element page.Element) (err error) {
+		defer func() {
+			if err != nil || filled.MovedOn {
+				disarm(element.Frame)
+			}
+		}()
+		var plan fillPlan
 		verdictsOf(p).reset()
 		if err := element.Call(ctx, "beginFill", &plan, text, options.forScript("")); plan.check(err) != nil {
 			return plan.check(err)
@@ -45,14 +55,16 @@ func Fill(ctx context.Context, target Target, text string, redactor *redact.Reda
 		if plan.Secret {
 			redactor.LearnPassword(text)
 		}
-		wanted, err := text, error(nil)
 		switch {
 		case plan.By == "selecting":
-			values, err := selectOnce(ctx, element, []Choice{{Text: &text}}, options)
-			filled.Value = strings.Join(values, ", ")
+			chosen, err := selectOnce(ctx, element, []Choice{{Text: &text}}, options)
+			filled = Filled{Value: strings.Join(chosen.Values, ", "), field: element, focused: chosen.Focused}
+			if err == nil && chosen.Values == nil {
+				filled = movedOn(text)
+			}
 			return err
-		case plan.By == "setting":
-			wanted = plan.Wanted
+		case plan.Picked != nil:
+			text = *plan.Picked // it is set by the call that reads it back
 		case text != "":
 			err = Keyboard(p).InsertText(ctx, text)
 		case !plan.Empty:
@@ -61,30 +73,47 @@ func Fill(ctx context.Context, target Target, text string, redactor *redact.Reda
 		if err != nil {
 			return final(err)
 		}
-		filled, err = readBack(ctx, element, wanted, plan.Secret, options)
+		filled, err = readBack(ctx, element, text, plan, options)
 		return err
 	})
 	return filled, err
 }
 
-func readBack(ctx context.Context, element page.Element, wanted string, secret bool, options Options) (Filled, error) {
+// fillPlan is how a field takes its text.
+type fillPlan struct {
+	readiness
+	By     string `json:"by"`
+	Secret bool   `json:"secret"`
+	Empty  bool   `json:"empty"`
+	// Picked is the value for a field that takes no typed text.
+	Picked *string `json:"wanted"`
+}
+
+func movedOn(value string) Filled {
+	return Filled{Value: value, Note: "The page moved on as soon as the text was entered, so it could not be read back.", MovedOn: true}
+}
+
+func readBack(ctx context.Context, element page.Element, wanted string, plan fillPlan, options Options) (Filled, error) {
 	var field struct {
-		Value  string `json:"value"`
-		Editor bool   `json:"editor"`
-		Name   string `json:"name"`
-		Gone   bool   `json:"gone"`
+		Value   string `json:"value"`
+		Editor  bool   `json:"editor"`
+		Name    string `json:"name"`
+		Gone    bool   `json:"gone"`
+		Focused bool   `json:"focused"`
 	}
-	p := element.Frame.Page()
-	err := element.Call(ctx, "finishFill", &field)
-	if other, missed := verdictsOf(p).has("missed"); missed {
+	p, secret := element.Frame.Page(), plan.Secret
+	err := element.Call(ctx, "finishFill", &field, plan.Picked)
+	_, reached := verdictsOf(p).has("hit")
+	reached = reached || plan.Picked != nil && errors.Is(err, page.ErrDocumentGone)
+	if other, missed := verdictsOf(p).has("missed"); missed && !reached {
 		return Filled{}, NotYet("the focus moved to " + other + " before the text could be entered")
 	}
-	filled := Filled{Value: field.Value}
-	switch _, reached := verdictsOf(p).has("hit"); {
+	filled := Filled{Value: field.Value, field: element, focused: field.Focused}
+	switch {
 	case err != nil && (!interrupted(p, err) || !reached && p.Dialog() == nil && !options.Playwright):
 		return Filled{}, final(deliveredButLate(err))
 	case err != nil || field.Gone:
-		filled = Filled{wanted, "The page moved on as soon as the text was entered, so it could not be read back.", true}
+		filled = movedOn(wanted)
 	case options.Playwright, field.Value == wanted, field.Editor && withoutSpace(field.Value) == withoutSpace(wanted):
 	case onlyReformatted(wanted, field.Value):
 		filled.Note = "The field shows it as " + shown(field.Value, secret) + "."
@@ -146,31 +175,35 @@ var ErrNotSelect = fault.New(fault.NotActionable, "Element is not a <select> ele
 
 // Select chooses options of a select, and returns their values.
 func Select(ctx context.Context, target Target, choices []Choice, options Options) (values []string, err error) {
-	err = Retry(ctx, target, func(element page.Element) (err error) {
-		values, err = selectOnce(ctx, element, choices, options)
+	err = Retry(ctx, target, func(element page.Element) error {
+		chosen, err := selectOnce(ctx, element, choices, options)
+		values = chosen.Values
 		return err
 	})
 	return values, err
 }
 
-func selectOnce(ctx context.Context, element page.Element, choices []Choice, options Options) ([]string, error) {
-	var result struct {
-		readiness
-		Values []string `json:"values"`
-		Other  bool     `json:"other"`
-	}
+// selection has no Values if the page moved on before they could be read.
+type selection struct {
+	readiness
+	Values  []string `json:"values"`
+	Focused bool     `json:"focused"`
+	Other   bool     `json:"other"`
+}
+
+func selectOnce(ctx context.Context, element page.Element, choices []Choice, options Options) (result selection, err error) {
 	p := element.Frame.Page()
 	if err := mayTakeInput(ctx, p); err != nil {
-		return nil, err
+		return result, err
 	}
-	err := element.Call(ctx, "chooseOptions", &result, choices, options.forScript(""))
+	err = element.Call(ctx, "chooseOptions", &result, append([]Choice{}, choices...), options.forScript(""))
 	switch {
 	case errors.Is(err, page.ErrDocumentGone), fault.Is(err, fault.DialogOpen):
-		return nil, nil // the change handler has navigated or asked something
+		return result, nil // the change handler has navigated or asked something
 	case result.Other:
-		return nil, ErrNotSelect
+		return result, ErrNotSelect
 	}
-	return result.Values, result.check(err)
+	return result, result.check(err)
 }
 
 // Focus gives an element the keyboard, if it takes it, and returns the element.

@@ -55,8 +55,8 @@ func aimAt(ctx context.Context, element page.Element, options scriptOptions) (fo
 		return found, err
 	}
 	verdictsOf(p).reset()
-	if err := element.Call(ctx, "aimAtElement", &found, options); found.check(err) != nil {
-		return found, found.check(err)
+	if err = element.Call(ctx, "aimAtElement", &found, options); err == nil && found.Wait != "" {
+		return found, NotYet(found.Wait)
 	}
 	for frame := element.Frame; frame.Parent() != nil && err == nil; frame = frame.Parent() {
 		var owner page.Element
@@ -70,7 +70,7 @@ func aimAt(ctx context.Context, element page.Element, options scriptOptions) (fo
 		err = p.Main().Call(ctx, "afterFrames", nil, 2)
 	}
 	if err != nil {
-		_ = finishInput(ctx, element.Frame) // the first failure is the one to report
+		disarm(element.Frame)
 	}
 	return found, err
 }
@@ -97,19 +97,28 @@ func Click(ctx context.Context, target Target, options Options) (hit Hit, err er
 func clickOnce(ctx context.Context, element page.Element, options Options) (Hit, error) {
 	p := element.Frame.Page()
 	found, err := aimAt(ctx, element, options.forScript("press"))
-	if err == nil && options.Steps > 1 && !options.Trial {
-		err = Mouse(p).Move(ctx, found.Point, options.Steps)
-	}
 	if err != nil || options.Trial {
 		return Hit{Point: found.Point}, err
 	}
-	if err = Mouse(p).Click(ctx, found.Point, options.Press); err == nil {
-		err = finishInput(ctx, element.Frame)
+	if options.Steps > 1 {
+		err = Mouse(p).Move(ctx, found.Point, options.Steps)
 	}
-	if err != nil {
-		return Hit{}, final(err)
+	if err == nil {
+		err = Mouse(p).Click(ctx, found.Point, options.Press)
+	}
+	if err = endInput(ctx, element.Frame, err); err != nil {
+		return Hit{}, err
 	}
 	return judge(p, found, options)
+}
+
+// endInput removes the guards whether or not the input could be sent. Its failure is final.
+func endInput(ctx context.Context, frame *page.Frame, sending error) error {
+	if sending != nil {
+		disarm(frame)
+		return final(sending)
+	}
+	return final(finishInput(ctx, frame))
 }
 
 // judge turns the guards' verdicts into the action's result. Only input that a guard swallowed may be sent again.
@@ -124,7 +133,7 @@ func judge(p *page.Page, found aim, options Options) (Hit, error) {
 			"the element moved between press and release, so the button came up on %s and no click reached it. Take a snapshot, and click again if need be.", other))
 	}
 	if other, changed := heard.has("changed"); changed {
-		hit.Note = "The page changed on the press, so the button came up on " + other + "."
+		hit.Note = "The page changed on the press, so the button came up on " + other + ". The element got the press, but no click."
 	}
 	if !reached && found.Guarded && p.Dialog() == nil && p.Err() == nil {
 		return hit, final(fault.New(fault.NotActionable,
@@ -148,11 +157,8 @@ func Hover(ctx context.Context, target Target, options Options) (hit Hit, err er
 		Keyboard(p).sendAll(modifiers, true)
 		err = Mouse(p).Move(ctx, found.Point, options.Steps)
 		Keyboard(p).sendAll(modifiers, false)
-		if err == nil {
-			err = finishInput(ctx, element.Frame)
-		}
-		if err != nil {
-			return final(err)
+		if err = endInput(ctx, element.Frame, err); err != nil {
+			return err
 		}
 		if _, reached := verdictsOf(p).has("hit"); !reached && found.Guarded && p.Dialog() == nil {
 			return NotYet("the pointer did not arrive at the element")

@@ -11,7 +11,7 @@ import (
 
 // Reveal scrolls every container so that an element shows, and returns the element.
 func Reveal(ctx context.Context, target Target) (revealed page.Element, err error) {
-	err = Retry(ctx, target, func(element page.Element) error {
+	err = Retry(ctx, target, func(element page.Element) (err error) {
 		revealed = element
 		// Scrolling in a cross-site frame reaches the frames around it only later, so each is asked itself.
 		var chain []page.Element
@@ -30,7 +30,11 @@ func Reveal(ctx context.Context, target Target) (revealed page.Element, err erro
 				return state.check(err)
 			}
 		}
-		return nil
+		if len(chain) > 1 {
+			// A frame may be too tall to show whole, with the element in the part that does not.
+			_, err = aimAt(ctx, element, scriptOptions{Force: true})
+		}
+		return err
 	})
 	return revealed, err
 }

@@ -64,11 +64,23 @@ func interrupted(p *page.Page, err error) bool {
 // finishInput lets the handlers of a frame and those around it finish, so that their events have arrived, and removes the guards.
 func finishInput(ctx context.Context, frame *page.Frame) error {
 	for at := frame; at != nil; at = at.Parent() {
-		if err := at.Call(ctx, "finishInput", nil); err != nil && !interrupted(frame.Page(), err) && !fault.Is(err, fault.Denied) {
+		err := at.Call(ctx, "finishInput", nil)
+		if err != nil && !fault.Is(err, fault.StaleRef) {
+			disarm(at)
+		}
+		if err != nil && !interrupted(frame.Page(), err) && !fault.Is(err, fault.Denied) {
 			return deliveredButLate(err)
 		}
 	}
 	return nil
+}
+
+// disarm removes the guards of a frame and those around it as soon as each can answer, as after a dialog.
+// One that stayed would swallow the user's own input.
+func disarm(frame *page.Frame) {
+	for at := frame; at != nil; at = at.Parent() {
+		at.Post("disarmGuard")
+	}
 }
 
 func deliveredButLate(err error) error {

@@ -46,6 +46,13 @@ func (f *Frame) CallWithNodes(ctx context.Context, function string, nodes []cdpt
 	return f.invoke(ctx, invocation{function: function, Args: args, nodes: nodes, WithNodes: true}, out)
 }
 
+// Post is Call with no wait and no answer. It runs once the frame can answer, and not at all in a later document.
+func (f *Frame) Post(function string) {
+	if w := locked(f.page, func() *world { return f.worlds[Isolated] }); w != nil {
+		w.start(invocation{function: function}, nil)
+	}
+}
+
 // errNotRun is a call that met a dead context, so it can have had no effect.
 var errNotRun = fmt.Errorf("%w", ErrDocumentGone)
 

@@ -95,7 +95,11 @@ func (p *Page) TakeNews() []Event {
 }
 
 func (e Popup) String() string {
-	return "A new page opened: " + e.Page.URL() + " (pageId: " + e.Page.ID + ")"
+	text := "A new page opened: " + e.Page.URL() + " (pageId: " + e.Page.ID + ")"
+	if dialog := e.Page.Dialog(); dialog != nil {
+		text += ". It is waiting on " + dialog.String() + ". Answer it there with browser_dialog."
+	}
+	return text
 }
 
 func (e PopupClosed) String() string { return "The page " + e.Page.ID + " has closed." }

@@ -40,6 +40,7 @@ type Page struct {
 	console consoleLog
 	// forDownload marks a popup that turned out to be a download, and so is no news.
 	forDownload atomic.Bool
+	heldBy      atomic.Pointer[Dialog]
 
 	targetHooks notify.List[Target]
 	states      states.Set
@@ -76,6 +77,10 @@ func New(options Options, prepare func(*Page)) *Page {
 	p.main.session, p.main.url = options.Session, options.Tab.URL
 	if prepare != nil {
 		prepare(p)
+	}
+	if opener := options.Opener; opener != nil {
+		opener.followDialogsOf(p) // its listener goes with this page
+		options.Session.AfterEnd(p.followDialogsOf(opener))
 	}
 	stopDownloads := options.Browser.Listen(p.onBrowserEvent)
 	p.addTarget(Target{Session: options.Session, Type: "page", URL: options.Tab.URL})
@@ -184,6 +189,9 @@ func (p *Page) Guard(ctx context.Context) (guarded context.Context, done func())
 }
 
 func (p *Page) blocked() error {
+	if err := p.held(); err != nil {
+		return err
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {

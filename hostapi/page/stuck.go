@@ -32,7 +32,7 @@ func (p *Page) Unstick(patience time.Duration) (stopped bool) {
 }
 
 func (p *Page) unstick(patience time.Duration, targets []Target) (stopped bool) {
-	if p.Dialog() != nil || p.main.Navigating() {
+	if p.Dialog() != nil || p.held() != nil || p.main.Navigating() {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)

@@ -9,6 +9,7 @@ import { elementOf } from "../refs.js";
 import { boxesOf, frameToParent, isInViewport, pointsOnBox, scrollIntoViewNow } from "./geometry.js";
 import { guardHover, guardPress } from "./guard.js";
 import { elementAtPoint, hitReaches, isOtherControl, learnRootsAround } from "./hit.js";
+import { boxOfArea, imagesOfArea, pointsOnStroke } from "./shapes.js";
 
 /**
  * @import {Point} from "./hit.js"
@@ -48,26 +49,28 @@ function isMoving(element) {
 }
 
 /**
- * A styled checkbox is often hidden, and its label stands in for it.
+ * A styled checkbox is often hidden, and its label stands in for it. An area is drawn by its image.
  * @param {Element} element
  * @returns {Element[]}
  */
 function surfacesOf(element) {
+  if (element instanceof HTMLAreaElement) return imagesOfArea(element);
   const labels =
     element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type) ? element.labels : null;
   return [element, ...(labels ?? [])];
 }
 
 /**
+ * @param {Element} element
  * @param {Element} surface
  * @param {AimOptions} options
  * @param {number[]} fractions
  */
-function candidatePoints(surface, { position }, fractions) {
-  if (!position)
-    return boxesOf(surface)
-      .slice(0, 8)
-      .flatMap((box) => pointsOnBox(box, fractions));
+function candidatePoints(element, surface, { position, exact }, fractions) {
+  if (!position) {
+    const boxes = element instanceof HTMLAreaElement ? [boxOfArea(element, surface)] : boxesOf(surface).slice(0, 8);
+    return [...boxes.flatMap((box) => pointsOnBox(box, fractions)), ...(exact ? [] : pointsOnStroke(surface))];
+  }
   const { x, y } = dom.rect(surface);
   const { borderLeftWidth, borderTopWidth } = getComputedStyle(surface);
   const point = {
@@ -87,7 +90,7 @@ function findPoint(element, surface, options) {
   /** @type {Element | null} */
   let cover = null;
   const search = (/** @type {number[]} */ fractions, /** @type {boolean} */ allowControls) =>
-    candidatePoints(surface, options, fractions).find((point) => {
+    candidatePoints(element, surface, options, fractions).find((point) => {
       const hit = elementAtPoint(point);
       if (hit && hitReaches(element, hit, point)) return allowControls || !isOtherControl(surface, hit);
       cover ??= hit;
@@ -101,7 +104,7 @@ function findPoint(element, surface, options) {
       : (search([0.5], false) ?? search([0.5, 0.25, 0.75, 0.05, 0.95], false) ?? search([0.5], true));
     if (point) return { point, scrolled: alignment !== null, cover: null };
     if (options.force && alignment)
-      return { point: candidatePoints(surface, options, [0.5])[0], scrolled: true, cover };
+      return { point: candidatePoints(element, surface, options, [0.5])[0], scrolled: true, cover };
     if (!alignment) cover = null; // what lies over an element that is scrolled away says nothing
   }
   return { scrolled: true, cover };
@@ -146,7 +149,9 @@ export function aimAtElement(element, options) {
     const found = findPoint(element, surface, options);
     cover ??= found.cover;
     if (!found.point) continue;
-    const guard = options.force ? "" : options.guard;
+    // Input that lands on a frame goes to that frame's document, where this one hears nothing of it.
+    const onFrame = Reflect.get(elementAtPoint(found.point) ?? element, "contentWindow") != null;
+    const guard = options.force || onFrame ? "" : options.guard;
     const guarded = guard === "press" ? guardPress(element) : guard === "hover" && guardHover(element);
     return { ...found.point, frameWidth: innerWidth, scrolled: found.scrolled, guarded };
   }
@@ -155,11 +160,13 @@ export function aimAtElement(element, options) {
 }
 
 /**
- * Unlike `isVisible`, this takes a link of no size whose floated children are drawn.
+ * Unlike `isVisible`, this takes a link of no size whose floated children are drawn, and a level line.
  * @param {Element} element
  */
 function isDrawn(element) {
-  return isVisible(element) || (dom.isRendered(element, { visibilityProperty: true }) && boxesOf(element).length > 0);
+  if (isVisible(element)) return true;
+  const isLine = element instanceof SVGGeometryElement && getComputedStyle(element).stroke !== "none";
+  return dom.isRendered(element, { visibilityProperty: true }) && (isLine || boxesOf(element).length > 0);
 }
 
 /** @param {Element} element */
@@ -170,13 +177,22 @@ function whyUnseen(element) {
 }
 
 /**
+ * Why the page keeps all input from an element, if it does.
+ * @param {Element} element
+ */
+export function whyInert(element) {
+  const modal = dom.queryAll(document, ":modal")[0];
+  if (modal && !closestAcrossRoots(element, ":modal")) return `is behind the modal ${describeElement(modal)}`;
+  return closestAcrossRoots(element, "[inert],:modal")?.hasAttribute("inert") ? "is inert" : null;
+}
+
+/**
  * @param {Element} element
  * @param {Element | null} cover
  */
 function whyUnreached(element, cover) {
-  const modal = dom.queryAll(document, ":modal")[0];
-  if (modal && !dom.contains(modal, element)) return `is behind the modal ${describeElement(modal)}`;
-  if (closestAcrossRoots(element, "[inert]")) return "is inert";
+  const inert = whyInert(element);
+  if (inert) return inert;
   if (getComputedStyle(element).pointerEvents === "none") return "lets the pointer through (pointer-events: none)";
   return cover ? `is covered by ${describeElement(cover)}` : "cannot be scrolled into the viewport";
 }
@@ -196,10 +212,13 @@ export function aimThroughFrame(owner, aim, options) {
   let cover = null;
   for (const alignment of alignments) {
     if (alignment) scrollIntoViewNow(owner, alignment);
-    // A frame taller than the window may still have the point outside it.
-    for (let at = flatParent(owner); alignment && at && !isInViewport(project()); at = flatParent(at)) {
+    // A frame taller than the window, or than a pane, may still have the point outside it.
+    for (let at = flatParent(owner); alignment && at; at = flatParent(at)) {
       const { x, y } = project();
-      at.scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+      const shown = at === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : dom.rect(at);
+      if (x >= shown.left && x < shown.right && y >= shown.top && y < shown.bottom) continue;
+      const [left, top] = [x - shown.x - shown.width / 2, y - shown.y - shown.height / 2];
+      Reflect.apply(Element.prototype.scrollBy, at, [{ left, top, behavior: "instant" }]);
     }
     const { x, y } = project();
     cover = elementAtPoint({ x, y });

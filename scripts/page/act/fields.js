@@ -8,7 +8,7 @@ import { checkedState, isDisabled, isReadOnly } from "../aria/states.js";
 import { isVisible } from "../aria/visibility.js";
 import { PageFault } from "../faults.js";
 import { shadowRootOf } from "../tree.js";
-import { notYet } from "./aim.js";
+import { notYet, whyInert } from "./aim.js";
 import { finishInput, guardText } from "./guard.js";
 import { learnRootsAround } from "./hit.js";
 import { afterFrames } from "./timing.js";
@@ -76,11 +76,11 @@ function focusMethodOf(element) {
 }
 
 /**
- * Sets a slider, colour or date. A value that the browser would alter is refused before the field is touched.
+ * The value that a slider, colour or date will hold. One that the browser would alter is refused.
  * @param {HTMLInputElement} field
  * @param {string} text
  */
-function setPickedValue(field, text) {
+function pickedValue(field, text) {
   const value = field.type === "color" ? text.trim().toLowerCase() : text.trim();
   const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
   trial.value = value;
@@ -91,10 +91,17 @@ function setPickedValue(field, text) {
       `does not take ${JSON.stringify(text)}: malformed value. Give ${pickedTypes.get(field.type)}${limits}.`,
     );
   }
-  focusElement(field);
-  field.value = value;
-  announceChange(field);
-  return field.value;
+  return trial.value;
+}
+
+/**
+ * Whether keys would go to the field, or to the editor that it is part of.
+ * @param {Element} field
+ */
+function hasKeyboard(field) {
+  const focused = focusedElement();
+  const inEditor = focused instanceof HTMLElement && focused.isContentEditable && flatContains(focused, field);
+  return inEditor || flatContains(field, focused);
 }
 
 /**
@@ -122,7 +129,11 @@ export function beginFill(element, text, { force, exact }) {
   if (!force && !isVisible(field)) return notYet(field, "is not visible");
   if (isDisabled(field)) return notYet(field, "is disabled");
   if (isReadOnly(field)) return notYet(field, "is read-only");
-  if (isInput && pickedTypes.has(field.type)) return { by: "setting", wanted: setPickedValue(field, text) };
+  if (isInput && pickedTypes.has(field.type)) {
+    const wanted = pickedValue(field, text);
+    const inert = !focusElement(field) && !exact && whyInert(field);
+    return inert ? notYet(field, inert) : { by: "setting", wanted };
+  }
   if (isInput && field.type === "number" && Number.isNaN(Number(text))) {
     throw refuseField(field, "takes numbers only. Give one like 12.5.");
   }
@@ -143,15 +154,28 @@ export function beginFill(element, text, { force, exact }) {
 /**
  * What the field holds once the page has had its say. Editors redraw from their own model at the next frame.
  * @param {Element} element
- * @returns {Promise<{value: string, editor: boolean, name: string, gone: boolean}>}
+ * @param {string | null} picked the value to set first, in a field that takes no typed text
+ * @returns {Promise<{value: string, editor: boolean, name: string, gone: boolean, focused: boolean}>}
  */
-export async function finishFill(element) {
+export async function finishFill(element, picked) {
   const field = fieldBehind(element);
+  if (picked !== null && field instanceof HTMLInputElement) {
+    field.value = picked;
+    announceChange(field);
+  }
   const editor = !(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement);
   if (editor) await afterFrames(1);
   await finishInput();
   const value = editor ? dom.renderedText(/** @type {HTMLElement} */ (field)) : field.value;
-  return { value, editor, name: describeElement(field), gone: !dom.isConnected(field) };
+  return { value, editor, name: describeElement(field), gone: !dom.isConnected(field), focused: hasKeyboard(field) };
+}
+
+/**
+ * Gives the keyboard back to a field that was filled, and says whether it took it.
+ * @param {Element} element
+ */
+export function refocusField(element) {
+  return focusElement(fieldBehind(element));
 }
 
 /** @typedef {{text?: string, value?: string, label?: string, index?: number}} Choice `text` is a value or else a label */
@@ -184,13 +208,16 @@ function findOption(options, { text, value, label, index }, exact) {
  * @param {Element} element
  * @param {Choice[]} choices
  * @param {{force: boolean, exact: boolean}} options
- * @returns {Promise<NotYet | {values: string[]} | {other: true}>}
+ * @returns {Promise<NotYet | {values: string[], focused: boolean} | {other: true}>}
  */
 export async function chooseOptions(element, choices, { force, exact }) {
   const select = fieldBehind(element);
   if (!(select instanceof HTMLSelectElement)) return { other: true };
   if (!force && exact && !isVisible(select)) return notYet(select, "is not visible");
   if (!force && isDisabled(select)) return notYet(select, "is disabled");
+  if (!exact && !select.multiple && choices.length !== 1) {
+    throw refuseField(select, `takes one value, not ${choices.length}. Give an option's value or label.`);
+  }
   const options = Array.from(select.options);
   /** @type {HTMLOptionElement[]} */
   const chosen = [];
@@ -201,7 +228,8 @@ export async function chooseOptions(element, choices, { force, exact }) {
     if (option.matches(":disabled")) return notYet(option, "is disabled");
     chosen.push(option);
   }
-  if (!exact) focusElement(select);
+  const inert = !exact && !focusElement(select) && whyInert(select);
+  if (inert) return notYet(select, inert);
   select.selectedIndex = -1;
   for (const option of chosen) option.selected = true;
   const values = chosen.map((option) => option.value);
@@ -211,7 +239,7 @@ export async function chooseOptions(element, choices, { force, exact }) {
   if (!exact && select.isConnected && values.some((value) => !kept.includes(value))) {
     throw refuseField(select, `went back to ${JSON.stringify(kept)} after the choice. Take a snapshot to see why.`);
   }
-  return { values };
+  return { values, focused: hasKeyboard(select) };
 }
 
 /**

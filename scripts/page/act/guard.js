@@ -36,7 +36,7 @@ function reportInput(verdict, element) {
  * @param {(event: any) => void} listener
  */
 function armGuard(types, listener) {
-  armedGuard?.abort();
+  disarmGuard();
   armedGuard = new AbortController();
   const { signal } = armedGuard;
   const expires = performance.now() + guardLifetimeMs;
@@ -105,9 +105,14 @@ export function guardText(element) {
   });
 }
 
+export function disarmGuard() {
+  armedGuard?.abort();
+}
+
 /** Lets the handlers' immediate timers run, and takes the guard away. */
 export async function finishInput() {
+  // The host may give up on this call, and arm the next guard, before the timer runs.
+  const guard = armedGuard;
   await afterDueTimers();
-  armedGuard?.abort();
-  armedGuard = null;
+  guard?.abort();
 }

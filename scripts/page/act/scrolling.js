@@ -19,6 +19,21 @@ function canScroll(pane) {
 }
 
 /**
+ * How far a pane is from its left and top ends. Right-to-left panes, and chats that grow upwards, count from the other end.
+ * @param {Element} pane
+ */
+function distanceFromStart(pane) {
+  const { direction, display, flexDirection } = getComputedStyle(pane);
+  const flow = display.includes("flex") ? flexDirection : "";
+  const fromRight = pane.scrollLeft < 0 || (direction === "rtl") !== (flow === "row-reverse");
+  const fromBottom = pane.scrollTop < 0 || flow === "column-reverse";
+  return {
+    x: pane.scrollLeft + (fromRight ? pane.scrollWidth - pane.clientWidth : 0),
+    y: pane.scrollTop + (fromBottom ? pane.scrollHeight - pane.clientHeight : 0),
+  };
+}
+
+/**
  * Notes where the panes under a point are. If a frame is there, gives it and the point inside it.
  * @param {Point} point
  */
@@ -48,9 +63,10 @@ export async function measureScroll(delta) {
       { x: 0, y: 0 },
     );
   const hasRoom = (/** @type {{pane: Element}} */ { pane }) => {
+    const { x, y } = distanceFromStart(pane);
     const ahead = {
-      x: delta.x > 0 ? pane.scrollWidth - pane.clientWidth - pane.scrollLeft : pane.scrollLeft,
-      y: delta.y > 0 ? pane.scrollHeight - pane.clientHeight - pane.scrollTop : pane.scrollTop,
+      x: delta.x > 0 ? pane.scrollWidth - pane.clientWidth - x : x,
+      y: delta.y > 0 ? pane.scrollHeight - pane.clientHeight - y : y,
     };
     return (delta.x !== 0 && ahead.x >= 1) || (delta.y !== 0 && ahead.y >= 1);
   };

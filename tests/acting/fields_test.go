@@ -1,0 +1,53 @@
+package acting
+
+import (
+	"testing"
+
+	"github.com/sitehand/sitehand/internal/fault"
+)
+
+func TestSubmitGoesToTheFieldAfterTheFocusHasMoved(t *testing.T) {
+	p := open(t, `<form onsubmit="note('sent'); return false"><input id=code oninput="cancel.focus()"></form>
+	<button id=cancel onclick="note('cancelled')">Cancel</button><input id=last oninput="disabled = true; cancel.focus()">`)
+	p.call("browser_fill", args{"ref": "#code", "text": "123456", "submit": true})
+	p.expect("log.splice(0).join()", `"sent"`)
+	p.says(p.call("browser_fill", args{"ref": "#last", "text": "7", "submit": true}), "Enter was not pressed")
+	p.expect("log.join()", `""`)
+}
+
+func TestAFieldThatNavigatesOnChangeIsNoFailure(t *testing.T) {
+	for name, test := range map[string]struct{ html, text string }{
+		"date":   {`<input id=f name=q type=date onchange="form.submit()">`, "2030-12-31"},
+		"select": {`<select id=f name=q onchange="form.submit()"><option>a<option>b</select>`, "b"},
+		"text":   {`<input id=f name=q oninput="form.submit()">`, "c"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := open(t, `<form action=/found>`+test.html+`</form>`, "/found", `<title>Found</title>`)
+			p.says(p.steps(args{"op": "fill", "selector": "#f", "value": test.text}), `value="`+test.text+`"`, "/found?q="+test.text+" — Found")
+		})
+	}
+}
+
+func TestASliderThatIsRedrawnOrAsksIsNoFailure(t *testing.T) {
+	p := open(t, `<input id=f type=range onchange="note(value); this.replaceWith(this.cloneNode())">
+	<input id=asks type=range onchange="confirm('Sure?')">`)
+	p.fill("#f", "70")
+	p.expect("log.join()", `"70"`)
+	p.says(p.fill("#asks", "70"), `confirm dialog "Sure?"`)
+}
+
+func TestFieldsBehindAModalAreLeftAlone(t *testing.T) {
+	p := open(t, `<select id=s><option>a<option>b</select><input id=r type=range>
+	<dialog id=d><select id=own><option>a<option>b</select></dialog><script>d.showModal()</script>`)
+	p.refuse("browser_fill", args{"ref": "#s", "text": "b"}, fault.NotActionable, "behind the modal")
+	p.refuse("browser_fill", args{"ref": "#r", "text": "7"}, fault.NotActionable, "behind the modal")
+	p.fill("#own", "b")
+	p.expect("[s.value, r.value, own.value]", `["a","50","b"]`)
+}
+
+func TestSelectTakesOneValueForOneChoice(t *testing.T) {
+	p := open(t, `<select id=s><option>a<option>b<option>c</select>`)
+	p.refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s"}}}, fault.NotActionable, "takes one value, not 0")
+	p.refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s", "value": []string{"b", "c"}}}}, fault.NotActionable, "not 2")
+	p.expect("s.value", `"a"`)
+}
