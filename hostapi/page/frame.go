@@ -154,6 +154,7 @@ func (p *Page) placeTree(tree *cdppage.FrameTree, session *cdp.Session) []Event 
 	events := p.placeFrame(tree.Frame.ID, tree.Frame.ParentID, session)
 	if frame := p.frames[tree.Frame.ID]; tree.Frame.URL != "" && tree.Frame.URL != ":" {
 		frame.describe(tree.Frame)
+		frame.load.errorPage = tree.Frame.UnreachableURL != ""
 	}
 	for _, child := range tree.ChildFrames {
 		events = append(events, p.placeTree(child, session)...)
