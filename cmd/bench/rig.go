@@ -50,7 +50,7 @@ func newRig(o *options) (_ *rig, err error) {
 	}
 	// The wrapper keeps the program's name, by which launchers tell the headless shell from a full browser.
 	r.vars["browser"] = filepath.Join(r.vars["root"], filepath.Base(o.browser))
-	return r, errors.Join(os.Setenv("BENCH_BROWSER", o.browser), os.WriteFile(r.vars["browser"], []byte(wrapper), 0o700))
+	return r, errors.Join(os.Setenv("BENCH_BROWSER", o.browser), os.WriteFile(r.vars["browser"], []byte(wrapper), 0o700), r.wrapFullBrowser())
 }
 
 func (r *rig) headlessShell() bool { return strings.Contains(filepath.Base(r.browser), "headless") }

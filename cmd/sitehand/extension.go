@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -49,9 +46,9 @@ func (a *app) setUpExtension(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dir, tokenFile := filepath.Join(config.Home, "extension"), relay.PairingFile(config.Home)
-	if err := errors.Join(os.MkdirAll(config.Home, 0o700), os.RemoveAll(dir), os.CopyFS(dir, extension.Chrome())); err != nil {
-		return fault.New(fault.Denied, "the extension cannot be written to %s (%w). Make the folder writable, or set SITEHAND_HOME.", dir, err)
+	dir, err := stage(config.Home, "extension", extension.Chrome())
+	if err != nil {
+		return err
 	}
 
 	pairing, err := relay.ReadPairing(config.Home)
@@ -71,6 +68,7 @@ func (a *app) setUpExtension(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	tokenFile := relay.PairingFile(config.Home)
 	return a.show(fmt.Sprintf(pairingSteps, dir, tokenFile, port), map[string]any{"dir": dir, "tokenFile": tokenFile, "port": port})
 }
 

@@ -3,38 +3,79 @@
 
 import { emit } from "./link.js";
 
-/** Most popups are pages, and so never come off the list. */
-const MAX_EXPECTED = 100;
+/**
+ * @typedef {object} Source
+ * @property {string} url
+ * @property {number} tabId
+ * @property {string} [id] Set once the hub has been told.
+ * @property {(value?: unknown) => void} [onAnnounced]
+ */
 
-/** @type {{url: string, tabId: number, id?: string}[]} Those with an id have been announced. */
-let expected = [];
+const NAMING_PATIENCE_MS = 2000;
+
+/** @type {Set<Source>} */
+const expected = new Set();
+/** @type {Map<number, Source>} Popups that have not yet shown whether they are a page or a file. */
+const undecided = new Map();
 
 /**
- * A tab that opens only to download closes before the debugger is in it, so the file counts as its opener's.
- * @param {{sourceTabId: number, url: string}} popup
+ * A tab that opens only to download may close before the debugger is in it, so the file counts as its opener's.
+ * @param {{sourceTabId: number, tabId: number, url: string}} popup
  */
-export function expectFromPopup({ sourceTabId, url }) {
-  expected = [...expected.slice(-MAX_EXPECTED), { url, tabId: sourceTabId }];
+export function expectFromPopup({ sourceTabId, tabId, url }) {
+  if (url === "about:blank") return;
+  const source = { url, tabId: sourceTabId };
+  expected.add(source);
+  undecided.set(tabId, source);
+}
+
+/**
+ * Call it when a tab shows a page or closes. It returns once the download that a popup turned out to be is announced.
+ * @param {number} tabId
+ */
+export async function settlePopup(tabId) {
+  const source = undecided.get(tabId);
+  if (!source) return;
+  const items = await chrome.downloads.search({ url: source.url, limit: 1 });
+  if (items.length > 0 && !source.id) {
+    await new Promise((resolve) => {
+      source.onAnnounced = resolve;
+      setTimeout(resolve, NAMING_PATIENCE_MS);
+    });
+  }
+  undecided.delete(tabId);
+  if (items.length === 0) expected.delete(source);
+}
+
+/**
+ * @param {Source} source
+ * @param {string} id
+ * @param {string} name
+ */
+function announce(source, id, name) {
+  source.id = id;
+  expected.add(source);
+  emit("Relay.downloadBegan", { id, tabId: source.tabId, url: source.url, name });
+  source.onAnnounced?.();
 }
 
 /**
  * @param {number} tabId
  * @param {{guid: string, url: string, suggestedFilename: string}} download
  */
-export function onDownloadBegan(tabId, { guid: id, url, suggestedFilename: name }) {
-  expected = [...expected.filter((other) => other.id || other.url !== url), { url, tabId, id }];
-  emit("Relay.downloadBegan", { id, tabId, url, name });
+export function onDownloadBegan(tabId, { guid, url, suggestedFilename }) {
+  if (!undecided.has(tabId)) announce({ url, tabId }, guid, suggestedFilename);
 }
 
 /** @param {chrome.downloads.DownloadDelta} change */
-export async function onDownloadChanged({ id: number, state }) {
-  if (expected.length === 0 || !state || state.current === "in_progress") return;
-  const [item] = await chrome.downloads.search({ id: number });
-  const matches = expected.filter(({ url }) => url === item?.finalUrl || url === item?.url);
-  const source = matches.find(({ id }) => id) ?? matches[0];
-  if (!source) return;
-  expected = expected.filter((other) => other !== source);
-  const { id = String(number), tabId, url } = source;
-  if (!source.id) emit("Relay.downloadBegan", { id, tabId, url, name: item.filename.split(/[\\/]/).pop() });
-  emit("Relay.downloadEnded", { id, path: item.filename, error: item.error });
+export async function onDownloadChanged({ id, state }) {
+  if (expected.size === 0) return;
+  const [item] = await chrome.downloads.search({ id });
+  const source = item && [...expected].find(({ url }) => url === item.finalUrl || url === item.url);
+  const ended = state && state.current !== "in_progress";
+  if (!source || !(item.filename || ended)) return;
+  if (!source.id) announce(source, String(id), item.filename.split(/[\\/]/).pop() ?? "");
+  if (!ended) return;
+  expected.delete(source);
+  emit("Relay.downloadEnded", { id: source.id, path: item.filename, error: item.error });
 }

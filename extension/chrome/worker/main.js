@@ -2,11 +2,11 @@
 // Listeners are added at the top level, as only those wake a stopped worker.
 
 import { onCommand } from "./commands.js";
-import { expectFromPopup, onDownloadBegan, onDownloadChanged } from "./downloads.js";
+import { onDownloadBegan, onDownloadChanged, settlePopup } from "./downloads.js";
 import { beat, keepLinked } from "./link.js";
 import { onPopupRequest } from "./panel.js";
 import { mayVisit, Refusal } from "./policy.js";
-import { attached, detach, detachAll, onDebuggerEvent, onDetached, onPopup } from "./sessions.js";
+import { attached, detach, detachAll, onDebuggerEvent, onDetached, onPopup, onTabClosed } from "./sessions.js";
 import { restored, settings } from "./state.js";
 import { forgetTab } from "./tabs.js";
 import { showState } from "./toolbar.js";
@@ -41,7 +41,7 @@ chrome.debugger.onEvent.addListener((source, method, /** @type {any} */ params) 
 chrome.downloads.onChanged.addListener(onDownloadChanged);
 
 chrome.tabs.onRemoved.addListener((tabId) => {
-  detach(tabId, new Refusal("closed"));
+  onTabClosed(tabId);
   restored.then(() => forgetTab(tabId));
 });
 chrome.tabs.onReplaced.addListener((_added, removed) => detach(removed, new Refusal("discarded")));
@@ -49,9 +49,8 @@ chrome.tabs.onUpdated.addListener((tabId, { discarded }) => {
   if (discarded) detach(tabId, new Refusal("discarded"));
 });
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameType, url }) => {
-  if (frameType === "outermost_frame" && !mayVisit(url)) detach(tabId, new Refusal("restricted", `tab ${tabId}`));
+  if (frameType !== "outermost_frame" || url === "about:blank") return;
+  if (!mayVisit(url)) detach(tabId, new Refusal("restricted", `tab ${tabId}`));
+  settlePopup(tabId);
 });
-chrome.webNavigation.onCreatedNavigationTarget.addListener((popup) => {
-  if (attached.has(popup.sourceTabId)) expectFromPopup(popup);
-  onPopup(popup);
-});
+chrome.webNavigation.onCreatedNavigationTarget.addListener(onPopup);

@@ -1,5 +1,6 @@
 // Makes attached tabs look like the flat sessions of one CDP connection.
 
+import { expectFromPopup, settlePopup } from "./downloads.js";
 import { emit, linkState, send } from "./link.js";
 import { checkCommand, cookiesOf, isWebPage, mayUse, Refusal } from "./policy.js";
 import { findTab, forgetTab, noteOpened, usableTab } from "./tabs.js";
@@ -115,7 +116,7 @@ const cancelled = new Set();
  * @param {number} tabId
  */
 async function explainLoss(tabId) {
-  const tab = await chrome.tabs.get(tabId).catch(() => null);
+  const [tab] = await Promise.all([chrome.tabs.get(tabId).catch(() => null), settlePopup(tabId)]);
   if (cancelled.delete(tabId)) return new Refusal("cancelled");
   if (!tab) return new Refusal("closed");
   if (tab.discarded) return new Refusal("discarded");
@@ -147,9 +148,16 @@ export function onDebuggerEvent({ tabId = -1, sessionId }, method, params) {
   send({ sessionId: sessionId ?? attached.get(tabId), method, params });
 }
 
-/** @param {{sourceTabId: number, tabId: number}} popup */
-export function onPopup({ sourceTabId, tabId }) {
+/** @param {number} tabId */
+export function onTabClosed(tabId) {
+  detach(tabId, explainLoss(tabId));
+}
+
+/** @param {{sourceTabId: number, tabId: number, url: string}} popup */
+export function onPopup(popup) {
+  const { sourceTabId, tabId } = popup;
   if (!attached.has(sourceTabId)) return;
+  expectFromPopup(popup);
   noteOpened(tabId);
   attach({ tabId }, sourceTabId).catch(() => {}); // one that is out of bounds, or gone, stays the user's
 }
