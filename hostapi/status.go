@@ -151,9 +151,8 @@ func browsersStatus(ctx context.Context, call *Call, args statusArgs) (statusRes
 		result.Pages, result.Note = listed.Pages, listed.Warning
 		result.CurrentIndex = slices.IndexFunc(listed.Pages, func(row pageRow) bool { return row.Current })
 	}
-	result.Browsers = s.browserStatuses(ctx)
+	result.Browsers, result.Attached = s.browserStatuses(ctx), len(s.liveLinks()) > 0
 	for _, row := range result.Browsers {
-		result.Attached = result.Attached || row.Connected
 		if row.Default {
 			result.Modes.Open = row.Problem == "" && (row.Connected || row.Kind == "launched" || args.Action == "detach")
 		}

@@ -157,7 +157,8 @@ func (w *watcher) awaitPopups(ctx context.Context) {
 func (w *watcher) awaitDownloads(ctx context.Context, start page.Mark) {
 	begun := func() []*page.Download { return read(w, func() []*page.Download { return w.downloads }) }
 	patience := time.Duration(0)
-	if _, announced := verdictsOf(w.page).has("download"); announced {
+	emptyPopup := slices.ContainsFunc(read(w, func() []*page.Page { return w.popups }), (*page.Page).MayBeDownload)
+	if _, announced := verdictsOf(w.page).has("download"); announced || emptyPopup {
 		patience = arrivalPatience
 	} else if read(w, func() bool { return len(w.leaving) > 0 }) && !start.Moved() && start.Concluded() {
 		patience = startPatience // a navigation that came to nothing may have become a download

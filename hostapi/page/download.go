@@ -86,6 +86,11 @@ func (p *Page) onBrowserEvent(event drivers.Event) {
 	}
 }
 
+// MayBeDownload reports whether the page is a popup that was sent to an address and has got no document from it.
+func (p *Page) MayBeDownload() bool {
+	return p.Opener() != nil && locked(p, func() bool { return !p.main.described && p.main.url != "" && p.main.url != "about:blank" })
+}
+
 func (p *Page) beginDownload(began drivers.DownloadBegan) {
 	// A tab that a link opened only to download is closed again, as Chrome does, and the file is its opener's.
 	owner := p

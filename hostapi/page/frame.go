@@ -25,8 +25,10 @@ type Frame struct {
 	linkedIn *world
 	name     string
 	url      string
-	worlds   map[string]*world
-	load     loadState
+	// described says that url is a document's, and not only where the tab was going when it was attached.
+	described bool
+	worlds    map[string]*world
+	load      loadState
 }
 
 func newFrame(p *Page, id cdptypes.FrameID) *Frame {
@@ -222,7 +224,7 @@ func (p *Page) commit(committed *cdptypes.Frame, session *cdp.Session) []Event {
 }
 
 func (f *Frame) describe(from *cdptypes.Frame) {
-	f.name, f.url = from.Name, from.URL+from.URLFragment
+	f.name, f.url, f.described = from.Name, from.URL+from.URLFragment, true
 	if from.UnreachableURL != "" {
 		f.url = from.UnreachableURL
 	}

@@ -50,7 +50,7 @@ func Start(options Options) (*Browser, error) {
 		"--disable-background-networking", "--disable-component-update", "--site-per-process",
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup", "about:blank")
 	if !options.Window {
-		process.Args = append(process.Args, "--headless")
+		process.Args = append(process.Args, "--headless", "--screen-info={1600x1000}")
 	}
 	process.Env = append(os.Environ(), "LANGUAGE=en")
 	browserReads, commands, readErr := os.Pipe()

@@ -61,7 +61,11 @@ func TestSessionsKeepTheirPagesAndCookies(t *testing.T) {
 	p.eval(`document.cookie = "who=first"`)
 	stranger := sitetest.Start(t)
 	other := tab{stranger, t, stranger.Open(p.origin), p.origin}
-	other.expect("document.cookie", `""`)
+	if sitetest.ThroughExtension() {
+		other.expect("document.cookie.includes('who=first')", "true") // all sessions have the user's own cookies
+	} else {
+		other.expect("document.cookie", `""`)
+	}
 	for _, tool := range []string{"browser_snapshot", "browser_close", "browser_screenshot", "browser_console"} {
 		stranger.Fail(tool, args{"pageId": p.id}, fault.PageForeignSession)
 	}

@@ -2,7 +2,7 @@
 // Listeners are added at the top level, as only those wake a stopped worker.
 
 import { onCommand } from "./commands.js";
-import { onDownloadBegan, onDownloadChanged, settlePopup } from "./downloads.js";
+import { onDownloadChanged, settlePopup } from "./downloads.js";
 import { beat, keepLinked } from "./link.js";
 import { onPopupRequest } from "./panel.js";
 import { mayVisit, Refusal } from "./policy.js";
@@ -33,11 +33,7 @@ chrome.runtime.onMessage.addListener((request, _sender, respond) => {
 });
 
 chrome.debugger.onDetach.addListener(onDetached);
-chrome.debugger.onEvent.addListener((source, method, /** @type {any} */ params) => {
-  const { tabId = -1 } = source;
-  if (method === "Page.downloadWillBegin" && attached.has(tabId)) onDownloadBegan(tabId, params);
-  else onDebuggerEvent(source, method, params);
-});
+chrome.debugger.onEvent.addListener(onDebuggerEvent);
 chrome.downloads.onChanged.addListener(onDownloadChanged);
 
 chrome.tabs.onRemoved.addListener((tabId) => {

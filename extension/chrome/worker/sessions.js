@@ -1,8 +1,9 @@
 // Makes attached tabs look like the flat sessions of one CDP connection.
 
-import { expectFromPopup, settlePopup } from "./downloads.js";
+import { expectFromPopup, onDownloadBegan, settlePopup } from "./downloads.js";
 import { emit, linkState, send } from "./link.js";
 import { checkCommand, cookiesOf, isWebPage, mayUse, Refusal } from "./policy.js";
+import { onPaused, stopScript, watchForRunaways } from "./runaways.js";
 import { findTab, forgetTab, noteOpened, usableTab } from "./tabs.js";
 import { showState } from "./toolbar.js";
 
@@ -34,6 +35,7 @@ export async function attach({ tabId }, openerId) {
   const sessionId = crypto.randomUUID();
   attached.set(tabId, sessionId);
   debuggees.set(sessionId, { tabId });
+  watchForRunaways({ tabId });
   emit("Target.attachedToTarget", { sessionId, tab, openerId });
   showState(attached.size);
   return { sessionId };
@@ -92,6 +94,7 @@ export async function forward(sessionId, method, params) {
   const debuggee = debuggees.get(sessionId);
   if (!debuggee) return new Promise(() => {});
   checkCommand(method, params);
+  if (method === "Runtime.terminateExecution") return stopScript(debuggee);
   const isOwn = method.endsWith("Cookies") && (await cookiesOf(debuggee.tabId));
   if (isOwn && params.cookies && !params.cookies.every(isOwn)) throw new Refusal("command", method);
   try {
@@ -141,11 +144,18 @@ export function onDetached({ tabId = -1 }, reason) {
  * @param {string} method
  * @param {any} params
  */
-export function onDebuggerEvent({ tabId = -1, sessionId }, method, params) {
-  if (!attached.has(tabId)) return;
-  if (method === "Target.attachedToTarget") debuggees.set(params.sessionId, { tabId, sessionId: params.sessionId });
+export function onDebuggerEvent({ tabId = -1, sessionId = attached.get(tabId) ?? "" }, method, params) {
+  const debuggee = debuggees.get(sessionId);
+  if (!debuggee) return;
+  if (method === "Target.attachedToTarget") {
+    const child = { tabId, sessionId: params.sessionId };
+    debuggees.set(child.sessionId, child);
+    if (params.targetInfo.type === "iframe") watchForRunaways(child);
+  }
   if (method === "Target.detachedFromTarget") debuggees.delete(params.sessionId);
-  send({ sessionId: sessionId ?? attached.get(tabId), method, params });
+  if (method === "Debugger.paused") onPaused(debuggee);
+  if (method === "Page.downloadWillBegin") onDownloadBegan(tabId, params);
+  if (!method.startsWith("Debugger.")) send({ sessionId, method, params });
 }
 
 /** @param {number} tabId */

@@ -85,7 +85,11 @@ export function forgetTab(tabId) {
 /** @param {{tabId: number}} request */
 export async function closeTab({ tabId }) {
   await usableTab(tabId);
-  await chrome.tabs.remove(tabId);
+  // The debugger's way does not wait for a page that is stuck or asks to stay, but works only on an attached tab.
+  const targetId = (await chrome.debugger.getTargets()).find((target) => target.tabId === tabId)?.id;
+  await chrome.debugger.sendCommand({ tabId }, "Target.closeTarget", { targetId }).catch(async () => {
+    if (await findTab(tabId)) await chrome.tabs.remove(tabId);
+  });
 }
 
 /** @param {{tabId: number}} request */
