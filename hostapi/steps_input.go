@@ -10,6 +10,7 @@ import (
 	"github.com/sitehand/sitehand/hostapi/act"
 	"github.com/sitehand/sitehand/hostapi/overlay"
 	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/internal/fault"
 )
 
 // input runs a step that gives the page input. The action fills in the outcome, and may return a note.
@@ -117,7 +118,12 @@ func (s *fillStep) run(ctx context.Context, call *Call, p *page.Page) (outcome, 
 	return call.input(ctx, p, func(ctx context.Context, done outcome) (string, error) {
 		target := act.Named(p, s.Selector)
 		if s.Op == "type" {
-			if _, err := act.Click(ctx, target, act.Options{}); err != nil {
+			_, err := act.Click(ctx, target, act.Options{})
+			if p.Main().Navigating() {
+				// A TIMEOUT here would pass for input that has arrived and waits on the server.
+				return "", fault.New(fault.NotActionable, "the page is leaving, so nothing was typed. Take a snapshot, and use fill, which does not click.")
+			}
+			if err != nil {
 				return "", err
 			}
 		}

@@ -1,8 +1,10 @@
 package acting
 
 import (
+	"net/http"
 	"testing"
 
+	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -50,4 +52,13 @@ func TestSelectTakesOneValueForOneChoice(t *testing.T) {
 	p.refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s"}}}, fault.NotActionable, "takes one value, not 0")
 	p.refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s", "value": []string{"b", "c"}}}}, fault.NotActionable, "not 2")
 	p.expect("s.value", `"a"`)
+}
+
+func TestTypeFailsIfItsClickLeavesForASlowServer(t *testing.T) {
+	site := http.NewServeMux()
+	site.Handle("/", browsertest.Files(map[string]string{"/": `<input onclick="location = '/slow'">`}))
+	site.HandleFunc("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	p := openHandler(t, site, "SITEHAND_TIMEOUT_MS=4000")
+	p.refuse("site_act", args{"steps": []args{{"op": "type", "selector": "input", "value": "tea"}}}, fault.NotActionable, "nothing was typed")
+	p.call("browser_close", nil)
 }
