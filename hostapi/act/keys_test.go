@@ -1,6 +1,7 @@
 package act
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/fault"
@@ -11,12 +12,12 @@ func TestParseChord(t *testing.T) {
 		"Enter": "Enter", "+": "Equal", "Shift++": "ShiftLeft Equal", "ctrl+A": "ControlLeft KeyA", " ": "Space", "Control + F5": "ControlLeft F5",
 	} {
 		keys, err := parseChord(chord)
-		got := ""
+		var got []string
 		for _, k := range keys {
-			got += " " + k.code
+			got = append(got, k.code)
 		}
-		if err != nil || got != " "+want {
-			t.Errorf("%q is%s, %v", chord, got, err)
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%q is %s, %v", chord, got, err)
 		}
 	}
 }

@@ -59,7 +59,7 @@ func Broadcast[P, R any](ctx context.Context, p *Page, command cdptypes.Command[
 func (p *Page) AddInitScript(ctx context.Context, source string, alsoNow bool) (stop func(), err error) {
 	params := cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: source, RunImmediately: &alsoNow}
 	return Broadcast(ctx, p, cdppage.AddScriptToEvaluateOnNewDocument, params, func(session *cdp.Session, added cdppage.AddScriptToEvaluateOnNewDocumentResult) {
-		cdp.Start(session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: added.Identifier})
+		cdp.Start(session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(added))
 	})
 }
 
