@@ -14,9 +14,10 @@ import (
 	"github.com/sitehand/sitehand/runtime/wire"
 )
 
-// servePlugins loads the home's plugins, and lets a shell add and remove them.
+// servePlugins puts the home's plugins to use, and lets a shell add and remove them.
 func (h *Hub) servePlugins(compile plugins.Compiler) {
-	set := plugins.Load(h.home, h.tools, compile)
+	set := plugins.Open(h.home)
+	set.Serve(h.tools, compile)
 	hostapi.Provide[hostapi.UserModules](h.host, set)
 	remove := func(_ context.Context, name string) (plugins.Plugin, error) { return set.Remove(name) }
 	if err := errors.Join(h.onPluginChange(wire.MethodAddPlugin, set.Add), h.onPluginChange(wire.MethodRemovePlugin, remove)); err != nil {

@@ -81,7 +81,7 @@ func (r *receipt) gather(ctx context.Context, source *folder) error {
 		}
 		r.Tools, r.Declarations = append(r.Tools, name), append(r.Declarations, declaration)
 	}
-	return nil
+	return r.makeTools()
 }
 
 func (r *receipt) write(files map[string][]byte) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/runtime/registry"
 	wasmplugins "github.com/sitehand/sitehand/scripts/plugins"
 )
 
@@ -36,7 +37,8 @@ type receipt struct {
 	Plugin
 	Declarations []json.RawMessage `json:"declarations"`
 
-	dir string
+	dir   string
+	tools []*registry.Tool
 }
 
 func rootOf(home string) string { return filepath.Join(home, "plugins") }
@@ -81,7 +83,7 @@ func (r *receipt) read() error {
 	case r.ABI != ABI:
 		return fmt.Errorf("it is for ABI version %d, and this sitehand has version %d", r.ABI, ABI)
 	}
-	return nil
+	return r.makeTools()
 }
 
 func (r *receipt) module(file string) wasmplugins.Module {

@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,42 +26,52 @@ type Set struct {
 	root    string
 	tools   *registry.Registry
 	compile Compiler
+	reading sync.WaitGroup
 
 	mu     sync.RWMutex
 	byName map[string]*receipt
 }
 
-// Load puts the home's plugins to use. One that cannot be used is logged, and holds up no other.
-func Load(home string, tools *registry.Registry, compile Compiler) *Set {
-	s := &Set{root: rootOf(home), tools: tools, compile: compile, byName: map[string]*receipt{}}
-	_ = os.RemoveAll(s.drafts()) // of a hub that was killed; what stays is tried again at the next start
-	receipts, err := readReceipts(s.root)
-	if err != nil {
-		slog.Warn("no plugin is in use", "problem", err)
-	}
-	for _, r := range receipts {
-		if r.Problem == "" {
-			err = s.checkToolNames(r)
-			if err == nil {
-				err = s.offer(r)
-			}
-			if err != nil {
-				r.Tools, r.Problem = nil, wordsOf(err)
-			}
+// Open starts to read the home's plugins, so that this overlaps with the rest of a hub's start. Serve must follow.
+func Open(home string) *Set {
+	s := &Set{root: rootOf(home), byName: map[string]*receipt{}}
+	s.reading.Go(func() {
+		_ = os.RemoveAll(s.drafts()) // of a hub that was killed; what stays is tried again at the next start
+		receipts, err := readReceipts(s.root)
+		if err != nil {
+			slog.Warn("no plugin is in use", "problem", err)
 		}
-		if s.byName[r.Name] = r; r.Problem != "" {
-			slog.Warn("a plugin is not in use", "plugin", r.Name, "problem", r.Problem)
+		for _, r := range receipts {
+			s.byName[r.Name] = r
 		}
-	}
+	})
 	return s
+}
+
+// Serve puts the plugins to use. One that cannot be used is logged, and holds up no other.
+func (s *Set) Serve(tools *registry.Registry, compile Compiler) {
+	s.reading.Wait()
+	s.tools, s.compile = tools, compile
+	for _, r := range s.sorted() {
+		// A later sitehand may have given one of its own tools a plugin's name.
+		if err := s.checkToolNames(r, nil); err != nil {
+			r.Tools, r.tools, r.Problem = nil, nil, err.Error()
+		}
+		if err := s.offer(r); err != nil || r.Problem != "" {
+			slog.Warn("a plugin is not in use", "plugin", r.Name, "problem", r.Problem, "error", err)
+		}
+	}
+}
+
+func (s *Set) sorted() []*receipt {
+	return slices.SortedFunc(maps.Values(s.byName), func(a, b *receipt) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // ModulesFor returns the modules whose plugins are granted the address, by name.
 func (s *Set) ModulesFor(address string) (rankers, serializers []wasmplugins.Module) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	for _, name := range slices.Sorted(maps.Keys(s.byName)) {
-		r := s.byName[name]
+	for _, r := range s.sorted() {
 		if r.Problem != "" || !r.Grants.cover(address) {
 			continue
 		}
@@ -99,7 +110,7 @@ func (s *Set) adopt(r *receipt) error {
 	if earlier != nil && earlier.Problem == "" && earlier.Source != r.Source {
 		return fmt.Errorf("that name is taken already, by the plugin from %s. Rename this one, or run `sitehand plugin remove %s`.", earlier.Source, r.Name)
 	}
-	if err := s.checkToolNames(r); err != nil {
+	if err := s.checkToolNames(r, earlier); err != nil {
 		return err
 	}
 	if earlier != nil {
@@ -115,12 +126,10 @@ func (s *Set) adopt(r *receipt) error {
 	return s.offer(r)
 }
 
-// checkToolNames counts the names of the plugin's earlier version as free.
-func (s *Set) checkToolNames(r *receipt) error {
-	earlier := s.byName[r.Name]
+// checkToolNames counts the names of the plugin's earlier version, which may be nil, as free.
+func (s *Set) checkToolNames(r, earlier *receipt) error {
 	for i, name := range r.Tools {
-		_, unknown := s.tools.Find(name, nil)
-		taken := unknown == nil && (earlier == nil || !slices.Contains(earlier.Tools, name))
+		taken := s.tools.Has(name) && (earlier == nil || !slices.Contains(earlier.Tools, name))
 		if taken || slices.Contains(r.Tools[:i], name) {
 			return fmt.Errorf("there is a tool named %s already. Choose another name.", name)
 		}
@@ -128,15 +137,8 @@ func (s *Set) checkToolNames(r *receipt) error {
 	return nil
 }
 
-// offer registers all of a plugin's tools, or none.
 func (s *Set) offer(r *receipt) (err error) {
-	tools := make([]*registry.Tool, len(r.Declarations))
-	for i := range tools {
-		if tools[i], err = r.tool(i); err != nil {
-			return err
-		}
-	}
-	for _, tool := range tools {
+	for _, tool := range r.tools {
 		err = errors.Join(err, s.tools.Add(tool))
 	}
 	return err

@@ -44,6 +44,14 @@ func declare(ctx context.Context, source *folder, entry string) (name string, de
 	return "", nil, fmt.Errorf("%s: %w. Mend its default export.", entry, err)
 }
 
+func (r *receipt) makeTools() (err error) {
+	r.tools = make([]*registry.Tool, len(r.Declarations))
+	for i := 0; i < len(r.tools) && err == nil; i++ {
+		r.tools[i], err = r.tool(i)
+	}
+	return err
+}
+
 // tool makes the plugin's tool i. Its code is read at its first call.
 func (r *receipt) tool(i int) (tool *registry.Tool, err error) {
 	link := sync.OnceValues(func() ([]scripts.Module, error) {

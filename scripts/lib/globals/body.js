@@ -20,6 +20,15 @@ async function arrayFromAsync(items, map = (item) => item) {
   return array;
 }
 
+/**
+ * Assigning would look for the name in the global object's prototype, and so load web.js.
+ * @param {string} name
+ * @param {unknown} value
+ */
+function defineGlobal(name, value) {
+  Object.defineProperty(globalThis, name, { value, writable: true, enumerable: true, configurable: true });
+}
+
 Object.assign(globalThis, { TimeoutError });
 Object.assign(Array, { fromAsync: arrayFromAsync });
 localizeBuiltins();
@@ -31,7 +40,7 @@ localizeBuiltins();
  * @returns {Promise<{output?: string, isString?: boolean}>}
  */
 export async function runBody(wrapped, pageId, browserOnly) {
-  Object.assign(globalThis, { page: createPage(pageId) });
+  defineGlobal("page", createPage(pageId));
   /** @param {number} index */
   const standIn = (index) => {
     const refuse = () => {
@@ -56,6 +65,6 @@ export function openToolScope(pageId) {
     id ||= host.callSync("script.page");
     return createPage(id);
   };
-  Object.assign(globalThis, { host });
+  defineGlobal("host", host);
   Object.defineProperty(globalThis, "page", { get, configurable: true });
 }
