@@ -1,7 +1,6 @@
 /** @import { IncomingMessage, ServerResponse } from "node:http" */
 /** @import { Context, Loose } from "../types.js" */
 import { readFile } from "node:fs/promises";
-import { json } from "node:stream/consumers";
 
 /**
  * @typedef {object} Plugin
@@ -64,13 +63,15 @@ async function answer(plugin, request) {
   }
   if (request.method !== "POST" || !Object.hasOwn(actions, path)) return [404, "text/plain", "There is no such route."];
   if (!request.headers["content-type"]?.startsWith("application/json")) return [415, "text/plain", "Send JSON."];
+  const body = [];
   let size = 0;
-  const limited = request.map((/** @type {Buffer} */ chunk) => {
+  // Leaving the loop early would close the socket before the refusal is sent.
+  for await (const chunk of request) {
     size += chunk.length;
-    if (size > maxBodyBytes) throw new Error(`LIMIT: a request has at most ${maxBodyBytes} bytes.`);
-    return chunk;
-  });
-  return [200, "application/json", JSON.stringify(await actions[path](plugin, await json(limited)))];
+    if (size <= maxBodyBytes) body.push(chunk);
+  }
+  if (size > maxBodyBytes) return [413, "text/plain", `LIMIT: a request has at most ${maxBodyBytes} bytes.`];
+  return [200, "application/json", JSON.stringify(await actions[path](plugin, JSON.parse(String(Buffer.concat(body)))))];
 }
 
 /** Serves the panel and the settings card. @param {Context} web @param {Plugin} plugin */
