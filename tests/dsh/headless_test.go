@@ -57,8 +57,8 @@ func TestAConversationUsesEveryTool(t *testing.T) {
 	c.call("site_inject", args{"js": `return document.title + document.querySelector("#name").value`}, "trueAda")
 	c.call("site_cursor", args{"x": 5, "y": 5}, "Moved")
 	c.call("site_pick", args{"action": "list"})
-	c.call("site_capture", nil, filepath.Join(h.Workspace, "captures"))
-	c.call("site_check", args{"bundle": filepath.Dir(must(filepath.Glob(filepath.Join(h.Workspace, "captures/*/meta.json")))[0])})
+	captured := c.call("site_capture", nil)
+	c.call("site_check", args{"bundle": regexp.MustCompile(regexp.QuoteMeta(h.Workspace) + `/captures/\S*\w`).FindString(captured)})
 	c.call("site_tabs", nil, origin)
 	c.call("site_status", nil, "launched")
 	c.call("browser_status", nil, `"attached": true`, c.id)
@@ -79,13 +79,8 @@ func TestAConversationUsesEveryTool(t *testing.T) {
 
 func TestAPackedPluginOutlivesItsTroubles(t *testing.T) {
 	t.Parallel()
-	home := sitetest.Home(t, "home")
-	origin, h := browsertest.Serve(t, shop), newHarness(t, "headless", "SITEHAND_HOME="+home)
-	var staged struct{ Dir string }
-	if err := json.Unmarshal([]byte(h.succeed(h.Command("dsh", "--json"))), &staged); err != nil {
-		t.Fatal(err)
-	}
-	h.succeed(h.command("dsh", "plugin", "--profile", "headless", "add", "./"+h.succeed(h.command("npm", "pack", "--silent", staged.Dir))))
+	origin, h := browsertest.Serve(t, shop), newHarness(t, "headless")
+	h.succeed(h.command("dsh", "plugin", "--profile", "headless", "add", "./"+h.succeed(h.command("npm", "pack", "--silent", h.stage()))))
 	h.rows = []args{{"id": "sitehand", "config": args{"disabledTools": "site_inject, Browser_Run_Code", "snapshotMaxChars": 30}}}
 	h.addScript("rival", args{})
 	c := h.startHeadless()
@@ -105,7 +100,7 @@ func TestAPackedPluginOutlivesItsTroubles(t *testing.T) {
 		t.Error("a model that reads only text was sent an image")
 	}
 
-	hub := client.New(config.Config{Home: home}, "")
+	hub := client.New(config.Config{Home: h.sitehandHome}, "")
 	defer hub.Close()
 	if err := syscall.Kill(must(hub.Hub(t.Context())).PID, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
@@ -118,7 +113,7 @@ func TestAPackedPluginOutlivesItsTroubles(t *testing.T) {
 
 	c.finish()
 	<-h.model.dshEnded
-	sitetest.Eventually(t, "the browser has ended with DSH", func() bool { return len(sitetest.Profiles(home)) == 0 })
+	sitetest.Eventually(t, "the browser has ended with DSH", func() bool { return len(sitetest.Profiles(h.sitehandHome)) == 0 })
 }
 
 func TestWithNobodyToAskConfirmedIsTheModelsWord(t *testing.T) {

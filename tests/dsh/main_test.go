@@ -29,10 +29,11 @@ func TestMain(m *testing.M) { sitetest.Main(m) }
 // harness is one installation of DSH: its home, its profile and its model.
 type harness struct {
 	*sitetest.Shell
-	t       testing.TB
-	model   *model
-	home    string
-	profile string
+	t            testing.TB
+	model        *model
+	home         string
+	sitehandHome string
+	profile      string
 	// rows patch the profile.
 	rows []args
 	// path goes before PATH.
@@ -42,7 +43,9 @@ type harness struct {
 func newHarness(t testing.TB, profile string, env ...string) *harness {
 	t.Helper()
 	h := &harness{t: t, model: newModel(t), home: t.TempDir(), profile: profile, path: t.TempDir()}
+	h.sitehandHome = sitetest.Home(t, "home") // staging replaces a folder of it
 	h.Shell = sitetest.NewShell(t, append([]string{
+		"SITEHAND_HOME=" + h.sitehandHome,
 		"DSH_HOME=" + h.home, "DSH_AGENTS_HOME=" + t.TempDir(), "DSH_TELEMETRY_DISABLED=1", "TMPDIR=" + t.TempDir(),
 		"DEEPSEEK_BASE_URL=" + h.model.url, "DEEPSEEK_SEARCH_BASE_URL=" + h.model.url, "DEEPSEEK_API_KEY=scripted",
 		"PATH=" + h.path + ":" + os.Getenv("PATH"), "npm_config_update_notifier=false",
@@ -71,6 +74,15 @@ func (h *harness) succeed(command *exec.Cmd) string {
 		h.t.Fatalf("%s: %+v", command, output)
 	}
 	return strings.TrimSpace(output.Stdout)
+}
+
+func (h *harness) stage() (dir string) {
+	h.t.Helper()
+	var staged struct{ Dir string }
+	if err := json.Unmarshal([]byte(h.succeed(h.Command("dsh", "--json"))), &staged); err != nil {
+		h.t.Fatal(err)
+	}
+	return staged.Dir
 }
 
 func (h *harness) install() {

@@ -49,7 +49,11 @@ export class Connection {
 
   /** @param {Peer} peer */
   async #greet(peer) {
-    const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "dsh-sitehand", version: "1" } };
+    const hello = {
+      protocolVersion: "2025-11-25",
+      capabilities: {},
+      clientInfo: { name: "dsh-sitehand", version: "1" },
+    };
     const silence = setTimeout(() => peer.stop(0), handshakeMs);
     try {
       this.version = (await peer.request("initialize", hello)).serverInfo.version;

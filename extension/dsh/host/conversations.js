@@ -34,7 +34,8 @@ export class Conversations {
    */
   async call(name, args, { agent, signal }) {
     const id = idOf(agent);
-    const workspace = agent && ((await this.#ctx.get("workingDirectory")?.ensure(agent, signal)) ?? agent.session.header.cwd);
+    const workspace =
+      agent && ((await this.#ctx.get("workingDirectory")?.ensure(agent, signal)) ?? agent.session.header.cwd);
     const result = await this.#send(name, args, id, workspace, signal);
     result.content[0].text += this.#unread.get(id) ?? "";
     if (this.#unread.has(id)) this.#unread.set(id, "");

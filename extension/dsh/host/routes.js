@@ -71,7 +71,11 @@ async function answer(plugin, request) {
     if (size <= maxBodyBytes) body.push(chunk);
   }
   if (size > maxBodyBytes) return [413, "text/plain", `LIMIT: a request has at most ${maxBodyBytes} bytes.`];
-  return [200, "application/json", JSON.stringify(await actions[path](plugin, JSON.parse(String(Buffer.concat(body)))))];
+  return [
+    200,
+    "application/json",
+    JSON.stringify(await actions[path](plugin, JSON.parse(String(Buffer.concat(body))))),
+  ];
 }
 
 /** Serves the panel and the settings card. @param {Context} web @param {Plugin} plugin */

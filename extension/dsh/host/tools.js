@@ -82,7 +82,9 @@ export class Tools {
   sync() {
     if (!this.#offering) return;
     const { disabledTools } = this.#settings;
-    const wanted = new Map(this.definitions.filter(({ name }) => !disabledTools.includes(name)).map((d) => [d.name, d]));
+    const wanted = new Map(
+      this.definitions.filter(({ name }) => !disabledTools.includes(name)).map((d) => [d.name, d]),
+    );
     for (const [name, { spelling, unregister }] of this.#registered) {
       if (spelling === JSON.stringify(wanted.get(name))) continue;
       unregister();
@@ -105,7 +107,10 @@ export class Tools {
       this.#registered.set(name, { spelling: JSON.stringify(definition), unregister });
     } catch (error) {
       const why = /** @type {Error} */ (error).message;
-      this.#refused.set(name, `${name} is not sitehand's (${why}). Remove the plugin that has the name, and restart DSH.`);
+      this.#refused.set(
+        name,
+        `${name} is not sitehand's (${why}). Remove the plugin that has the name, and restart DSH.`,
+      );
     }
   }
 

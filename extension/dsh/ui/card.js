@@ -45,7 +45,9 @@ export function SettingsCard() {
       h(
         "div",
         { className: "sitehand-grid" },
-        ...fields.map((field) => h(Field, { field, value: draft[field.key] ?? "", inherited: answer.row[field.key], edit })),
+        ...fields.map((field) =>
+          h(Field, { field, value: draft[field.key] ?? "", inherited: answer.row[field.key], edit }),
+        ),
       ),
     answer?.tools && h(ToolSwitches, { tools: answer.tools, disabled, edit }),
     answer?.failure && h("p", { role: "alert" }, answer.failure),
@@ -78,8 +80,14 @@ function Field({ field: { key, choices, example, type }, value, inherited, edit 
 function ToolSwitches({ tools, disabled, edit }) {
   const switches = tools.map((name) => {
     const checked = !disabled.includes(name);
-    const onChange = () => edit("disabledTools", checked ? [...disabled, name] : disabled.filter((other) => other !== name));
+    const onChange = () =>
+      edit("disabledTools", checked ? [...disabled, name] : disabled.filter((other) => other !== name));
     return h("label", null, h("input", { type: "checkbox", name, checked, onChange }), h("code", null, name));
   });
-  return h("fieldset", null, h("legend", null, t("field.disabledTools")), h("div", { className: "sitehand-tools" }, ...switches));
+  return h(
+    "fieldset",
+    null,
+    h("legend", null, t("field.disabledTools")),
+    h("div", { className: "sitehand-tools" }, ...switches),
+  );
 }

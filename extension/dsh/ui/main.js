@@ -18,7 +18,9 @@ export function start(ctx, react) {
   /** A slot that this DSH lacks stays dormant. @param {Loose} options @param {Loose} component */
   const seat = (options, component) =>
     ctx.slots.inject(options.name, () => ctx.slots.register({ ...options, locale: "sitehand" }, component));
-  seat({ name: "settings.plugin.item", key: "sitehand" }, () => h("li", { className: "sitehand-card" }, h(SettingsCard)));
+  seat({ name: "settings.plugin.item", key: "sitehand" }, () =>
+    h("li", { className: "sitehand-card" }, h(SettingsCard)),
+  );
   seat({ name: "plugins.bundle.config", key: packageName }, SettingsCard);
   seat({ name: "sidebar.right.pane.tab", key: packageName }, Panel);
 

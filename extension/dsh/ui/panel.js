@@ -63,7 +63,12 @@ function Pages({ pages }) {
       null,
       h("div", null, h("strong", null, page.title || page.url), page.current && h("mark", null, t("current"))),
       h("small", null, page.url),
-      h("small", null, h("code", null, page.pageId), ` · ${t(`source.${page.source}`)} · ${t(`browser.${page.browser}`)}`),
+      h(
+        "small",
+        null,
+        h("code", null, page.pageId),
+        ` · ${t(`source.${page.source}`)} · ${t(`browser.${page.browser}`)}`,
+      ),
     ),
   );
   return h(

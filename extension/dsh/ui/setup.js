@@ -28,7 +28,10 @@ export function SetUp({ answer }) {
   const steps = stepsFor(answer).map(({ advice, detail, commands }) =>
     h("li", null, t(advice), detail && h("small", null, detail), ...commands.map((text) => h(Command, { text }))),
   );
-  return steps.length > 0 && h("section", { className: "sitehand-setup" }, h("h3", null, t("setup")), h("ul", null, ...steps));
+  return (
+    steps.length > 0 &&
+    h("section", { className: "sitehand-setup" }, h("h3", null, t("setup")), h("ul", null, ...steps))
+  );
 }
 
 /** @param {{text: string}} props */

@@ -27,7 +27,8 @@ export function serveSidebar(ctx) {
       conversation: hook("data-sidebar-right-session"),
       tabId: hook("data-sidebar-right-tab"),
     };
-    if (!place.tabId) throw new Refusal("NOT_ACTIONABLE", "DSH does not say which tab this is. Ask the user to select it.");
+    if (!place.tabId)
+      throw new Refusal("NOT_ACTIONABLE", "DSH does not say which tab this is. Ask the user to select it.");
     return place;
   }
 
@@ -43,9 +44,13 @@ export function serveSidebar(ctx) {
         throw error;
       }
     }, sidebarMs);
-    const view = opened && (await until(() => allViews().find((v) => !earlier.includes(v) && isOnScreen(v)), sidebarMs));
+    const view =
+      opened && (await until(() => allViews().find((v) => !earlier.includes(v) && isOnScreen(v)), sidebarMs));
     if (!view) {
-      throw new Refusal("BROWSER_UNAVAILABLE", "DSH's sidebar opened no page. Ask the user to show a conversation, and try again.");
+      throw new Refusal(
+        "BROWSER_UNAVAILABLE",
+        "DSH's sidebar opened no page. Ask the user to show a conversation, and try again.",
+      );
     }
     places.set(view, { conversation: mounted(), tabId: sidebar.active().id });
     return view;
@@ -57,7 +62,10 @@ export function serveSidebar(ctx) {
     try {
       workspace?.openSession(conversation);
       if (workspace && (await until(() => mounted() === conversation, sidebarMs))) return await openHere(url);
-      throw new Refusal("PAGE_FOREIGN_SESSION", 'DSH would not show this conversation. Ask the user to, or pass browser: "launched".');
+      throw new Refusal(
+        "PAGE_FOREIGN_SESSION",
+        'DSH would not show this conversation. Ask the user to, or pass browser: "launched".',
+      );
     } finally {
       if (before) workspace?.openSession(before);
       await until(() => !before || mounted() === before, sidebarMs);
@@ -69,12 +77,18 @@ export function serveSidebar(ctx) {
     if (isReady(view)) return;
     const { conversation, tabId } = placeOf(view);
     if (conversation !== mounted()) {
-      throw new Refusal("NOT_ACTIONABLE", "DSH is not showing this page's conversation. Use browser_snapshot, or ask the user to switch to it.");
+      throw new Refusal(
+        "NOT_ACTIONABLE",
+        "DSH is not showing this page's conversation. Use browser_snapshot, or ask the user to switch to it.",
+      );
     }
     if (isReady === isOnScreen && !sidebar.isExpanded()) sidebar.toggleExpanded();
     sidebar.focus(tabId);
     if (!(await until(() => isReady(view), sidebarMs))) {
-      throw new Refusal("NOT_ACTIONABLE", "DSH did not show the tab. Ask the user to select it, or use browser_snapshot.");
+      throw new Refusal(
+        "NOT_ACTIONABLE",
+        "DSH did not show the tab. Ask the user to select it, or use browser_snapshot.",
+      );
     }
   }
 
@@ -82,7 +96,8 @@ export function serveSidebar(ctx) {
   const operations = {
     state() {
       const [active, shown] = [sidebar.active(), allViews().filter(isOnScreen)];
-      if (shown.length === 1 && active?.kind === "browser") places.set(shown[0], { conversation: mounted(), tabId: active.id });
+      if (shown.length === 1 && active?.kind === "browser")
+        places.set(shown[0], { conversation: mounted(), tabId: active.id });
       // With two panes, the active one's page comes first.
       const isActive = (/** @type {Webview} */ view) => Number(places.get(view)?.tabId === active?.id);
       const views = allViews()
@@ -100,7 +115,10 @@ export function serveSidebar(ctx) {
     async address(id) {
       const address = await until(() => addressOf(viewOf(id)), siteMs);
       if (address) return address;
-      throw new Refusal("NAVIGATION_FAILED", "the site sent no page in time. Check the address and that the server is up.");
+      throw new Refusal(
+        "NAVIGATION_FAILED",
+        "the site sent no page in time. Check the address and that the server is up.",
+      );
     },
 
     async close(id) {
@@ -116,7 +134,10 @@ export function serveSidebar(ctx) {
     expose(id) {
       // A picture of a minimised window would never come.
       if (!document.hidden) return bringForward(viewOf(id), isOnScreen);
-      throw new Refusal("NOT_ACTIONABLE", "DSH's window is minimised or hidden, so it draws nothing. Use browser_snapshot, or ask the user to restore it.");
+      throw new Refusal(
+        "NOT_ACTIONABLE",
+        "DSH's window is minimised or hidden, so it draws nothing. Use browser_snapshot, or ask the user to restore it.",
+      );
     },
 
     focus: (id) => bringForward(viewOf(id), isOnScreen),
@@ -134,7 +155,9 @@ export function serveSidebar(ctx) {
         return { value: (await operations[operation](...args)) ?? null };
       } catch (error) {
         if (error instanceof Refusal) return { error: { code: error.code, message: error.message } };
-        return { error: { code: "BROWSER_UNAVAILABLE", message: `DSH's sidebar failed (${error}). Pass browser: "launched".` } };
+        return {
+          error: { code: "BROWSER_UNAVAILABLE", message: `DSH's sidebar failed (${error}). Pass browser: "launched".` },
+        };
       }
     };
     return () => {
