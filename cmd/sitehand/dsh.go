@@ -71,7 +71,7 @@ func (a *app) stageDSH() (dir string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if dir, err = stage(home, "dsh", extension.DSH()); err != nil {
+	if dir, err = stage(home, "dsh-sitehand", extension.DSH()); err != nil {
 		return "", err
 	}
 	if err := os.WriteFile(filepath.Join(dir, "staged.json"), staged, 0o600); err != nil {

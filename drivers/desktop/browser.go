@@ -25,8 +25,6 @@ const cleanupTimeout = 3 * time.Second
 // Browser is a drivers.Browser whose tabs are the sidebar's. DSH's own window is never one of them.
 type Browser struct {
 	*attach.Browser
-	// opening admits one Open at a time, as each may switch the conversation on screen.
-	opening       chan struct{}
 	guestsChanged notify.Signal
 
 	mu         sync.Mutex
@@ -52,8 +50,8 @@ func Connect(ctx context.Context, portFile string) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{
-		Browser: guests, opening: make(chan struct{}, 1),
-		shells: map[target.ID]*cdp.Session{}, views: map[string]view{}, placements: map[string]Placement{},
+		Browser: guests,
+		shells:  map[target.ID]*cdp.Session{}, views: map[string]view{}, placements: map[string]Placement{},
 	}
 	cdp.On(b.Root(), target.TargetCreated, func(*target.EventTargetCreated) { b.guestsChanged.Wake() })
 	cdp.On(b.Root(), target.TargetInfoChanged, func(*target.EventTargetInfoChanged) { b.guestsChanged.Wake() })
@@ -63,6 +61,7 @@ func Connect(ctx context.Context, portFile string) (*Browser, error) {
 		delete(b.views, string(e.TargetID))
 		delete(b.placements, string(e.TargetID))
 	})
+	b.clearBadges() // a hub that was killed leaves them up
 	return b, nil
 }
 
@@ -121,11 +120,15 @@ func (b *Browser) ShowBadge(tabID string, session *cdp.Session) {
 
 // Close takes the badges down and disconnects. DSH and its tabs go on.
 func (b *Browser) Close() {
+	b.clearBadges()
+	b.Browser.Close()
+}
+
+func (b *Browser) clearBadges() {
 	ctx, cancel := context.WithTimeout(context.Background(), cleanupTimeout)
 	defer cancel()
 	windows, _ := b.Windows(ctx) // a window that has gone has no badge
 	for _, window := range windows {
 		_ = ask(ctx, window.shell, nil, "unmarkAll")
 	}
-	b.Browser.Close()
 }

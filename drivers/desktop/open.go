@@ -49,13 +49,7 @@ func (b *Browser) Open(ctx context.Context, request drivers.OpenRequest) (driver
 		return drivers.Tab{}, fault.New(fault.Denied,
 			`DSH's sidebar opens only http and https. Serve the file on localhost, or pass browser: "launched".`)
 	}
-	select {
-	case b.opening <- struct{}{}:
-	case <-ctx.Done():
-		return drivers.Tab{}, ctx.Err()
-	}
 	opened, earlier, err := b.openView(ctx, conversationOf(request.SessionID), url)
-	<-b.opening
 	if err != nil {
 		return drivers.Tab{}, err
 	}

@@ -35,7 +35,11 @@ func (b *Browser) pair(ctx context.Context, views []view, tabs []drivers.Tab) (d
 	var candidates []candidate
 	for _, view := range views {
 		for _, tab := range tabs {
-			if view.URL == tab.URL {
+			known, paired := b.knownView(tab.ID)
+			if paired && known.ID == view.ID {
+				return tab, true
+			}
+			if !paired && view.URL == tab.URL {
 				candidates = append(candidates, candidate{view, tab})
 			}
 		}
@@ -52,9 +56,6 @@ func (b *Browser) pair(ctx context.Context, views []view, tabs []drivers.Tab) (d
 }
 
 func (b *Browser) sameDocument(ctx context.Context, v view, tab drivers.Tab) bool {
-	if known, ok := b.knownView(tab.ID); ok {
-		return known.ID == v.ID
-	}
 	ctx, cancel := context.WithTimeout(ctx, guestPatience)
 	defer cancel()
 	var began float64

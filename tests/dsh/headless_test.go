@@ -83,6 +83,8 @@ func TestAPackedPluginOutlivesItsTroubles(t *testing.T) {
 	h.succeed(h.command("dsh", "plugin", "--profile", "headless", "add", "./"+h.succeed(h.command("npm", "pack", "--silent", h.stage()))))
 	h.rows = []args{{"id": "sitehand", "config": args{"disabledTools": "site_inject, Browser_Run_Code", "snapshotMaxChars": 30}}}
 	h.addScript("rival", args{})
+	moved := must(filepath.EvalSymlinks(t.TempDir()))
+	h.addScript("working-directory", args{"dir": moved})
 	c := h.startHeadless()
 
 	if offered := c.offered(); slices.Contains(offered, "site_inject") || slices.Contains(offered, "browser_run_code") {
@@ -95,7 +97,7 @@ func TestAPackedPluginOutlivesItsTroubles(t *testing.T) {
 	id := c.open(origin)
 	c.call("site_text", nil, "The rival answers.")
 	c.call("browser_status", nil, "site_text is not sitehand's")
-	c.call("browser_snapshot", args{"pageId": id}, filepath.Join(h.Workspace, "captures"))
+	c.call("browser_snapshot", args{"pageId": id}, filepath.Join(moved, "captures"))
 	if shot := c.call("browser_screenshot", args{"pageId": id}, "reads only text"); strings.Contains(shot, "<image>") {
 		t.Error("a model that reads only text was sent an image")
 	}

@@ -1,5 +1,6 @@
 /** @import { Loose } from "../types.js" */
 /** @import { SettingsStore } from "./settings.js" */
+import { aborted } from "node:util";
 import { Peer } from "./peer.js";
 
 const handshakeMs = 30_000;
@@ -9,6 +10,8 @@ const stopMs = 2000;
 export class Connection {
   /** @type {{peer: Peer, ready: Promise<void>} | undefined} */
   #run;
+  /** @type {Peer | undefined} */
+  #greeted;
   #closed = false;
   #settings;
   /** The version of the sitehand that answered last. */
@@ -32,7 +35,7 @@ export class Connection {
     if (!this.running) this.#run = undefined;
     this.#run ??= this.#start();
     const { peer, ready } = this.#run;
-    await ready;
+    if (peer !== this.#greeted) await (signal ? Promise.race([ready, aborted(signal, peer)]) : ready);
     return peer.request(method, params, signal);
   }
 
@@ -64,6 +67,7 @@ export class Connection {
       clearTimeout(silence);
     }
     peer.send("notifications/initialized");
+    this.#greeted = peer;
     this.onToolsChanged();
   }
 

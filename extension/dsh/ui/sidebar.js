@@ -150,9 +150,13 @@ export function serveSidebar(ctx) {
 
   ctx.effect(() => {
     const shell = /** @type {Loose} */ (globalThis);
+    /** Opening may show another conversation for a moment, so all else waits for it. @type {Promise<unknown>} */
+    let opening = Promise.resolve();
     shell.sitehandSidebar = async (/** @type {string} */ operation, /** @type {string[]} */ ...args) => {
       try {
-        return { value: (await operations[operation](...args)) ?? null };
+        const outcome = opening.then(() => operations[operation](...args));
+        if (operation === "open") opening = outcome.catch(() => {});
+        return { value: (await outcome) ?? null };
       } catch (error) {
         if (error instanceof Refusal) return { error: { code: error.code, message: error.message } };
         return {
