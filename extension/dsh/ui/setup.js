@@ -37,11 +37,12 @@ export function SetUp({ answer }) {
 /** @param {{text: string}} props */
 function Command({ text }) {
   const [label, setLabel] = React.useState("copy");
-  const copy = () =>
-    navigator.clipboard.writeText(text).then(
-      () => setLabel("copied"),
-      () => setLabel("notCopied"),
-    );
+  const code = React.useRef();
+  // Unlike navigator.clipboard, this needs no permission, and leaves the text selected if it fails.
+  function copy() {
+    getSelection()?.selectAllChildren(code.current);
+    setLabel(document.execCommand("copy") ? "copied" : "notCopied");
+  }
   const button = h("button", { type: "button", onClick: copy, onBlur: () => setLabel("copy") }, t(label));
-  return h("div", { className: "sitehand-command" }, h("code", null, text), button);
+  return h("div", { className: "sitehand-command" }, h("code", { ref: code }, text), button);
 }
