@@ -129,3 +129,27 @@ func TestWithNobodyToAskConfirmedIsTheModelsWord(t *testing.T) {
 	c.fail("browser_close", args{"pageId": id}, "DENIED", "confirmed: true")
 	c.call("browser_close", args{"pageId": id, "confirmed": true}, "Closed")
 }
+
+func TestTheUsersToolsComeAndGo(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, "headless")
+	h.install()
+	for _, name := range []string{"early", "late"} {
+		h.succeed(h.Command("plugin", "new", name, "--kind", "tool"))
+	}
+	h.succeed(h.Command("plugin", "add", "early"))
+	c := h.startHeadless()
+	if !slices.Contains(c.offered(), "early") {
+		t.Errorf("the first turn is offered only %v", c.offered())
+	}
+	c.open(browsertest.Serve(t, shop))
+	c.call("early", nil, "Orders")
+
+	h.succeed(h.Command("plugin", "add", "late"))
+	h.succeed(h.Command("plugin", "remove", "early"))
+	sitetest.Eventually(t, "DSH's list has followed", func() bool {
+		c.call("browser_list", nil)
+		return slices.Contains(c.offered(), "late") && !slices.Contains(c.offered(), "early")
+	})
+	c.call("late", nil, "Orders")
+}

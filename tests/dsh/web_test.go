@@ -101,6 +101,7 @@ func TestWeb(t *testing.T) {
 
 	w.conversationsAreApart(t, c, id, theirs)
 	w.approvalIsTheUsers(t, c, theirs)
+	w.panelLeavesNewsToTheModel(t, c, id)
 	w.stopCancels(t, c, id)
 	w.panelShowsAndDisconnects(t, id)
 	w.cardSaves(t, c)
@@ -138,6 +139,19 @@ func (w *web) approvalIsTheUsers(t *testing.T, c *conversation, theirs *standin.
 	c.send("browser_close", args{"pageId": id})
 	w.click("button", "Allow once")
 	expect(t, c.result(), "Closed")
+}
+
+func (w *web) panelLeavesNewsToTheModel(t *testing.T, c *conversation, id string) {
+	release := make(chan struct{})
+	url := browsertest.ServeHandler(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-release }))
+	c.call("browser_run_code", args{"pageId": id,
+		"code": `await page.evaluate((url) => void fetch(url, {mode: "no-cors"}).then(() => open("/?popup")), "` + url + `")`})
+	close(release)
+	sitetest.Eventually(t, "the panel shows the popup", func() bool {
+		_, answer := w.post(t, "/sitehand/status", args{"sessionId": c.id})
+		return strings.Contains(answer, `"source":"discovered"`)
+	})
+	c.call("browser_list", nil, "A new page opened")
 }
 
 func (w *web) stopCancels(t *testing.T, c *conversation, id string) {

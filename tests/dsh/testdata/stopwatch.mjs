@@ -23,13 +23,14 @@ export async function apply(ctx, { dir }) {
     output: { schema: { type: "string" }, render: (_args, text) => [{ type: "text", text }] },
     async execute(_args, exec) {
       const registered = new Promise((resolve) => {
-        const look = () => (ctx.tools.get("site_text") ? resolve() : setImmediate(look));
-        look();
+        ctx.on("tools/change", () => ctx.tools.get("site_text") && resolve());
       });
+      const cpuBefore = process.threadCpuUsage();
       const startMs = await timed(async () => {
         (await load("index.js")).apply(ctx);
         await registered;
       });
+      const { user, system } = process.threadCpuUsage(cpuBefore);
 
       const { SettingsStore } = await load("host/settings.js");
       const { program, environment } = new SettingsStore({});
@@ -48,7 +49,12 @@ export async function apply(ctx, { dir }) {
         direct.push(await timed(() => send("tools/call", { name: "browser_list", arguments: {} })));
       }
       bare.stdin.end();
-      return JSON.stringify({ "start-ms": startMs, "call-ms": median(viaPlugin), "bare-call-ms": median(direct) });
+      return JSON.stringify({
+        "start-ms": startMs,
+        "start-cpu-ms": (user + system) / 1000,
+        "call-ms": median(viaPlugin),
+        "bare-call-ms": median(direct),
+      });
     },
   });
 }
