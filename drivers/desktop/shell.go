@@ -20,7 +20,8 @@ import (
 const shellScheme = "dsh-app:"
 
 var errNoPlugin = fault.New(fault.BrowserUnavailable,
-	"no DSH Desktop window has sitehand's plugin and a sidebar. Install it with `sitehand dsh --install`, and restart DSH.")
+	"no DSH Desktop window has sitehand's plugin and a sidebar. Install it with `sitehand dsh --install` and restart DSH, "+
+		`or pass browser: "launched".`)
 
 // Window is what the plugin says of one DSH window.
 type Window struct {

@@ -120,14 +120,19 @@ func TestAPackedPluginOutlivesItsTroubles(t *testing.T) {
 
 func TestWithNobodyToAskConfirmedIsTheModelsWord(t *testing.T) {
 	t.Parallel()
-	theirs := standin.StartChromium(t)
-	theirs.Open(t, browsertest.Serve(t, shop))
-	h := newHarness(t, "headless", "SITEHAND_CDP="+theirs.Address)
-	h.install()
-	c := h.startHeadless()
-	id := pageIDIn(c.call("browser_claim", nil, "Shop"))
-	c.fail("browser_close", args{"pageId": id}, "DENIED", "confirmed: true")
-	c.call("browser_close", args{"pageId": id, "confirmed": true}, "Closed")
+	for _, mode := range []string{"workspace-write", "danger-full-access"} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			theirs := standin.StartChromium(t)
+			theirs.Open(t, browsertest.Serve(t, shop))
+			h := newHarness(t, "headless", "SITEHAND_CDP="+theirs.Address, "DSH_PERMISSION_MODE="+mode)
+			h.install()
+			c := h.startHeadless()
+			id := pageIDIn(c.call("browser_claim", nil, "Shop"))
+			c.fail("browser_close", args{"pageId": id}, "DENIED", "confirmed: true")
+			c.call("browser_close", args{"pageId": id, "confirmed": true}, "Closed")
+		})
+	}
 }
 
 func TestTheUsersToolsComeAndGo(t *testing.T) {
