@@ -88,8 +88,7 @@ func build() (string, error) {
 	shared := filepath.Join(root, ".cache", "sitetest", "sitehand")
 	args := []string{"build", "-buildvcs=false", "-ldflags=-s"}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		// Instrumented, wazero would take many times as long to compile the modules, in every package's hub.
-		shared, args = shared+"-race", append(args, "-race", "-gcflags=github.com/tetratelabs/wazero/...=-race=false")
+		shared, args = shared+"-race", append(args, "-race")
 	}
 	// Packages take turns, so that the first one links and the others find the binary up to date.
 	lock := flock.New(shared + ".lock")
