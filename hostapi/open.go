@@ -11,6 +11,7 @@ import (
 
 	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/hostapi/traffic"
 	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 )
@@ -225,6 +226,7 @@ func (c *Call) claim(ctx context.Context, link *browserLink, tab drivers.Tab, co
 		if err = c.takeTurn(ctx, owned); err == nil && !owned.session().Lends {
 			return c.claim(ctx, link, tab, confirmed) // another session was first
 		} else if err == nil {
+			traffic.Of(owned.Page).HandOver(s.redactor)
 			s.rename(owned, sourceClaim)
 		}
 	}

@@ -11,12 +11,8 @@ import (
 	"github.com/sitehand/sitehand/hostapi/traffic"
 )
 
-const (
-	// popupPatience is under listPatience, as listings wait for the popup's requests.
-	popupPatience = 4 * time.Second
-	// userPickTime is how long the picker stays up when the user has started it.
-	userPickTime = 5 * time.Minute
-)
+// popupPatience is under listPatience, as listings wait for the popup's requests.
+const popupPatience = 4 * time.Second
 
 // servePopup does what the user asks for in the extension's popup. It works on the page that the tools do:
 // an agent's, or one that s holds until an agent claims it.
@@ -49,10 +45,8 @@ func (s *Session) servePopup(browser *relay.Browser, request relay.Request) ([]r
 }
 
 func pickForUser(owned *ownedPage) {
-	call := owned.session().Begin()
-	defer call.End()
 	// The user sees for themselves that a pick was cancelled or timed out.
-	if pick, err := overlay.AwaitPick(context.Background(), call.captureSource(owned.Page), userPickTime); err == nil {
+	if pick, err := owned.session().Pick(context.Background(), owned.Page, MaxPickWait); err == nil {
 		if owner := owned.session(); !owner.Lends {
 			owner.Notify("The user picked " + pick.Selector + " in tab " + owned.Tab().ID + ". site_pick lists it, with their note.")
 		}

@@ -17,7 +17,8 @@ import (
 )
 
 var notes = map[string]string{
-	"/": `<title>Notes</title><button id="save" onclick="fetch('/api/notes').then(() => this.after('Saved'))">Save</button>
+	"/": `<title>Notes</title><button id="save" onclick="fetch('/api/notes', {headers: {Authorization: 'Bearer ' + key}})">Save</button>
+		<script>var key = "k7Qz" + "91xWm4Rt82Lp"</script>
 		<a href="http://elsewhere.test:{{port}}/other">Leave</a>`,
 	"/other":     `<title>Other</title><h1>Other notes</h1>`,
 	"/api/notes": `{"notes": []}`,
@@ -96,6 +97,7 @@ func handingOver(s scene) {
 	agent := s.agent()
 	page := args{"pageId": agent.Call("site_tabs", claiming(agent, origin+"/", false)).String("pageId")}
 	s.expect(agent.Call("site_network", with(page, "action", "list")).Text, "/api/notes")
+	s.expect(agent.Call("browser_run_code", with(page, "code", "return page.evaluate(() => 'It is ' + key)")).Text, "It is «redacted»")
 	s.expect(string(agent.Call("site_status", nil).JSON), `"attachedBy":"user"`)
 	s.expect(agent.Call("site_pick", with(page, "action", "list")).Text, "#save", "this one")
 

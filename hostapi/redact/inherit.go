@@ -1,0 +1,28 @@
+package redact
+
+import (
+	"maps"
+	"slices"
+)
+
+// LearnFrom teaches r every secret that other knows.
+func (r *Redactor) LearnFrom(other *Redactor) {
+	other.mu.RLock()
+	typed, seen := other.known.typed.list(), other.known.seen.list()
+	other.mu.RUnlock()
+	for _, value := range typed {
+		r.remember(&r.known.typed, value)
+	}
+	for _, value := range seen {
+		r.remember(&r.known.seen, value)
+	}
+}
+
+func (v *recentValues) list() (values []string) {
+	for _, index := range [...]*valueIndex{v.old, v.young} {
+		if index != nil {
+			values = slices.AppendSeq(values, maps.Keys(index.values))
+		}
+	}
+	return values
+}
