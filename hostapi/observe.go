@@ -100,7 +100,7 @@ func (c *Call) describeRequests(requests []*traffic.Request) (lines []string) {
 	for _, request := range requests[:min(len(requests), maxObservedRequests)] {
 		outcome := cmp.Or(request.Failure(), "pending")
 		if response := request.Response(); response != nil {
-			outcome = strconv.Itoa(int(response.Status))
+			outcome = strconv.Itoa(response.Status)
 		}
 		lines = append(lines, fmt.Sprintf("%s %.200s → %s", request.Method, c.Session.Redactor().URL(request.URL), outcome))
 	}

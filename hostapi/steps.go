@@ -153,7 +153,7 @@ const stepsTimeoutMs = 90000
 
 // summarize gives a step's line, and under it what the step set off.
 func (c *Call) summarize(name string, done outcome) string {
-	line := "✓ " + name
+	words := []string{"✓", name}
 	for _, key := range slices.Sorted(maps.Keys(done)) {
 		if key == "effects" || key == "png" {
 			continue
@@ -167,10 +167,10 @@ func (c *Call) summarize(name string, done outcome) string {
 		if cut := fmt.Sprintf("%.*s", limit, value); len(cut) < len(value) {
 			value = cut + "…"
 		}
-		line += " " + key + "=" + value
+		words = append(words, key+"="+value)
 	}
 	effects, _ := done["effects"].([]string)
-	return strings.Join(append([]string{line}, effects...), "\n  ")
+	return strings.Join(append([]string{strings.Join(words, " ")}, effects...), "\n  ")
 }
 
 // withEffects adds the lines about what a step set off, if there are any.

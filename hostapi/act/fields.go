@@ -47,6 +47,11 @@ func Fill(ctx context.Context, target Target, text string, redactor *redact.Reda
 				disarm(element.Frame)
 			}
 		}()
+		if !options.Playwright {
+			if err := checkFramesAround(ctx, element); err != nil {
+				return err
+			}
+		}
 		var plan fillPlan
 		verdictsOf(p).reset()
 		if err := element.Call(ctx, "beginFill", &plan, text, options.forScript("")); plan.check(err) != nil {

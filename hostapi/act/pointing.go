@@ -58,12 +58,8 @@ func aimAt(ctx context.Context, element page.Element, options scriptOptions) (fo
 	if err = element.Call(ctx, "aimAtElement", &found, options); err == nil && found.Wait != "" {
 		return found, NotYet(found.Wait)
 	}
-	for frame := element.Frame; frame.Parent() != nil && err == nil; frame = frame.Parent() {
-		var owner page.Element
-		if owner, err = frame.Owner(ctx); err == nil {
-			err = owner.Call(ctx, "aimThroughFrame", &found, found, options)
-			err = found.check(err)
-		}
+	if err == nil {
+		err = found.carryOut(ctx, element.Frame, options)
 	}
 	if err == nil && found.Scrolled && slices.ContainsFunc(p.Targets(), func(t page.Target) bool { return t.Type == "iframe" }) {
 		// The browser picks the process that gets an event from the last frame drawn.
@@ -73,6 +69,30 @@ func aimAt(ctx context.Context, element page.Element, options scriptOptions) (fo
 		disarm(element.Frame)
 	}
 	return found, err
+}
+
+// carryOut takes an aim from a frame's viewport to the main frame's.
+func (a *aim) carryOut(ctx context.Context, frame *page.Frame, options scriptOptions) (err error) {
+	for ; frame.Parent() != nil && err == nil; frame = frame.Parent() {
+		var owner page.Element
+		if owner, err = frame.Owner(ctx); err == nil {
+			err = owner.Call(ctx, "aimThroughFrame", a, *a, options)
+			err = a.check(err)
+		}
+	}
+	return err
+}
+
+// checkFramesAround says NotYet if something outside an element's frame covers it.
+func checkFramesAround(ctx context.Context, element page.Element) error {
+	if element.Frame.Parent() == nil {
+		return nil
+	}
+	var found aim
+	if err := element.Call(ctx, "aimAtElement", &found, scriptOptions{Force: true}); err != nil || found.Wait != "" {
+		return err // its own document is for the action to judge
+	}
+	return found.carryOut(ctx, element.Frame, scriptOptions{})
 }
 
 // Hit is where input reached its element.
@@ -227,7 +247,14 @@ func Check(ctx context.Context, target Target, wanted bool, options Options) err
 				// Some frameworks draw the new state only at the next frame.
 				_ = element.Frame.Call(ctx, "afterFrames", nil, 2) // the read below reports any failure
 			}
-			if err := element.Call(ctx, "readChecked", &state); interrupted(target.Page, err) || err == nil && state.Checked == wanted {
+			err := element.Call(ctx, "readChecked", &state)
+			if fault.Is(err, fault.StaleRef) && !target.Fixed {
+				// The click has redrawn it, so ask the one that took its place.
+				if successor, missing := target.Find(ctx); missing == nil {
+					err = successor.Call(ctx, "readChecked", &state)
+				}
+			}
+			if interrupted(target.Page, err) || err == nil && state.Checked == wanted {
 				return nil
 			} else if err != nil {
 				return final(err)

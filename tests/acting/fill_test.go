@@ -12,6 +12,7 @@ func TestFillEveryKindOfField(t *testing.T) {
 	p := open(t, `<input id=text value=old><textarea id=area>old</textarea><input id=number type=number value=1>
 	<input id=email type=email value="a@b.test"><input id=date type=date><input id=time type=time><input id=color type=color>
 	<input id=range type=range><select id=size><option value=s>Small<option value=l>Large</select>
+	<p style="position:relative"><input id=hinted><span style="position:absolute;inset:0">A hint on top</span></p>
 	<label id=label>Name <input id=named></label><div id=rich contenteditable><p>old <b>text</b></p></div>
 	<script>addEventListener("input", (e) => note(e.target.id))</script>`)
 	for _, test := range []struct{ ref, text, read, want string }{
@@ -24,6 +25,7 @@ func TestFillEveryKindOfField(t *testing.T) {
 		{"#color", "#FF8800", "color.value", "#ff8800"},
 		{"#range", "70", "range.value", ""},
 		{"#size", "Large", "size.value", "l"},
+		{"#hinted", "tea", "hinted.value", ""},
 		{"#label", "Ada", "named.value", ""},
 		{"#rich", "new text", "rich.innerText.trim()", ""},
 		{"#text", "", "text.value", ""},
@@ -76,16 +78,18 @@ func TestFillInShadowRootsAndFrames(t *testing.T) {
 
 func TestFillRefusesAndTouchesNothing(t *testing.T) {
 	for name, test := range map[string]struct{ html, text, says string }{
-		"no field":      {`<p id=f>Text</p>`, "x", "is not an <input>"},
-		"read-only":     {`<input id=f readonly>`, "x", "read-only"},
-		"disabled":      {`<input id=f disabled>`, "x", "disabled"},
-		"too long":      {`<input id=f maxlength=3>`, "abcd", "at most 3"},
-		"no number":     {`<input id=f type=number>`, "many", "numbers only"},
-		"no date":       {`<input id=f type=date>`, "31/12/2030", "2030-12-31"},
-		"off the scale": {`<input id=f type=range max=10>`, "11", "0 to 10"},
-		"no option":     {`<select id=f><option>Small</select>`, "Huge", `["Small"]`},
-		"a checkbox":    {`<input id=f type=checkbox>`, "true", "Click it"},
-		"focus stolen":  {`<input id=f onfocus="other.focus()">`, "x", "focus"},
+		"no field":           {`<p id=f>Text</p>`, "x", "is not an <input>"},
+		"read-only":          {`<input id=f readonly>`, "x", "read-only"},
+		"disabled":           {`<input id=f disabled>`, "x", "disabled"},
+		"too long":           {`<input id=f maxlength=3>`, "abcd", "at most 3"},
+		"no number":          {`<input id=f type=number>`, "many", "numbers only"},
+		"no date":            {`<input id=f type=date>`, "31/12/2030", "2030-12-31"},
+		"off the scale":      {`<input id=f type=range max=10>`, "11", "0 to 10"},
+		"no option":          {`<select id=f><option>Small</select>`, "Huge", `["Small"]`},
+		"a checkbox":         {`<input id=f type=checkbox>`, "true", "Click it"},
+		"covered":            {`<input id=f><div id=veil style="position:fixed;inset:0"></div>`, "x", "covered by <div#veil>"},
+		"in a covered frame": {`<iframe srcdoc="<input id=f>"></iframe><div id=veil style="position:fixed;inset:0"></div>`, "x", "covered by <div#veil>"},
+		"focus stolen":       {`<input id=f onfocus="other.focus()">`, "x", "focus"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, `<input id=other autofocus><script>addEventListener("input", () => note("touched"))</script>`+test.html)
@@ -129,12 +133,14 @@ func TestPressUsesPlaywrightsNames(t *testing.T) {
 
 func TestCheckAndSelect(t *testing.T) {
 	p := open(t, `<input id=c type=checkbox><input id=stuck type=checkbox onclick="return false">
+	<input id=redrawn type=checkbox onclick="outerHTML = outerHTML">
 	<select id=s multiple><option>a<option>b<option>c</select>`)
 	p.steps(args{"op": "check", "selector": "#c"}, args{"op": "check", "selector": "#c"}, args{"op": "select", "selector": "#s", "value": []string{"a", "c"}})
 	p.expect("[c.checked, s.selectedOptions.length]", "[true,2]")
 	p.steps(args{"op": "check", "selector": "#c", "checked": false})
 	p.expect("c.checked", "false")
 	p.refuse("site_act", args{"steps": []args{{"op": "check", "selector": "#stuck"}}}, fault.NotActionable, "did not change")
+	p.refuse("site_act", args{"steps": []args{{"op": "check", "selector": "#redrawn"}}}, fault.NotActionable, "did not change")
 }
 
 func TestUpload(t *testing.T) {

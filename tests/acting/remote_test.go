@@ -35,7 +35,7 @@ func usersBrowser(t *testing.T, url string) (port string, theirs *page.Page) {
 func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {
 	t.Parallel()
 	origin := browsertest.Serve(t, map[string]string{
-		"/":     `<title>Theirs</title><script>document.cookie = "who=user"</script>`,
+		"/": `<title>Theirs</title><script>document.cookie = "who=user"</script>`,
 		"/work": logScript + `<body style="margin:0"><button style="width:99px;height:99px;border:0" onclick="style.background = 'red'"></button><a href=/ target=_blank>More</a>
 		<input type=file onchange="note(files[0].name + ' ' + files[0].size)">`,
 	})

@@ -2,6 +2,7 @@ package acting
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	_ "image/jpeg"
@@ -92,4 +93,23 @@ func TestShotNamesStayInTheirFolder(t *testing.T) {
 	if first.String("file") != filepath.Join(shots, "_my_shot.png") || second.String("file") != filepath.Join(shots, "_my_shot-2.png") {
 		t.Errorf("saved %s and %s", first.String("file"), second.String("file"))
 	}
+}
+
+func TestPicturesAndClicksShareOneSpaceAtBrowserZoom(t *testing.T) {
+	home := sitetest.Home(t, "home")
+	preferences := filepath.Join(home, "profiles", "zoomed", "Default", "Preferences")
+	const level = 1.2239010857415449 // Chrome keeps the logarithm of 125% to the base 1.2
+	if err := errors.Join(os.MkdirAll(filepath.Dir(preferences), 0o700),
+		os.WriteFile(preferences, fmt.Appendf(nil, `{"partition":{"default_zoom_level":{"x":%v}}}`, level), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	p := openHandler(t, browsertest.Files(map[string]string{"/": logScript + `<body style="margin:0">
+	<div id=b style="position:absolute;left:580px;top:380px;width:60px;height:60px;background:red" onclick="note('hit')"></div>`}),
+		"SITEHAND_HOME="+home, "SITEHAND_BROWSER=launched", "SITEHAND_PROFILE=zoomed", "SITEHAND_EXECUTABLE="+browsertest.FullExecutable())
+	p.expect("devicePixelRatio", "1.25")
+	if view, _, _ := p.shoot(nil); view.Bounds().Dx() != 1024 || !isRed(view, 582, 438) || isRed(view, 643, 443) {
+		t.Errorf("the viewport is %v, and the box is not where the page has it", view.Bounds())
+	}
+	p.steps(args{"op": "click", "x": 638, "y": 438}, args{"op": "click", "selector": "#b"})
+	p.expect("log.join()", `"hit,hit"`)
 }

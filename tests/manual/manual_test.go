@@ -37,8 +37,8 @@ func follow(t *testing.T, page string) {
 		switch block[1] {
 		case "sh":
 			script := exec.Command("sh", "-ec", block[2])
-			script.Dir = shell.Workspace
-			script.Env = append(shell.Command().Env, "PATH="+filepath.Dir(sitetest.Binary())+":"+os.Getenv("PATH"))
+			script.Dir, script.Env = shell.Workspace, shell.Command().Env
+			script.Env = append(script.Env, "PATH="+filepath.Dir(sitetest.Binary())+":"+os.Getenv("PATH"))
 			output, err := script.CombinedOutput()
 			if printed, ran = string(output), ran+1; err != nil {
 				t.Fatalf("%s\n%v:\n%s", block[2], err, printed)

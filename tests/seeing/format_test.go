@@ -104,16 +104,16 @@ func openStrict(t *testing.T, html string) tab {
 }
 
 func TestFieldsNamedAfterDOMProperties(t *testing.T) {
-	var fields string
+	var fields []string
 	for _, name := range []string{
 		"children", "childNodes", "firstChild", "nextSibling", "parentNode", "parentElement", "shadowRoot", "localName", "tagName",
 		"nodeType", "getAttribute", "hasAttribute", "matches", "closest", "labels", "isConnected", "textContent", "innerText",
 		"querySelectorAll", "getBoundingClientRect", "checkVisibility", "getRootNode", "ownerDocument", "id", "style",
 		"body", "documentElement", "activeElement", "getElementById", "baseURI",
 	} {
-		fields += `<input type=hidden name=` + name + `><img hidden name=` + name + `>`
+		fields = append(fields, `<input type=hidden name=`+name+`><img hidden name=`+name+`>`)
 	}
-	p := open(t, `<form aria-labelledby=title><h2 id=title>Order</h2>`+fields+`<a href=/pay>Pay</a></form><p>After`)
+	p := open(t, `<form aria-labelledby=title><h2 id=title>Order</h2>`+strings.Join(fields, "")+`<a href=/pay>Pay</a></form><p>After`)
 	whole := p.snapshot(args{"urls": true})
 	same(t, whole, `
 - form "Order" [ref]

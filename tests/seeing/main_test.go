@@ -2,6 +2,7 @@
 package seeing
 
 import (
+	"maps"
 	"regexp"
 	"strings"
 	"testing"
@@ -37,9 +38,7 @@ func openURL(t *testing.T, url string) tab {
 // on adds the page's id to the arguments.
 func (p tab) on(given args) args {
 	all := args{"pageId": p.id}
-	for key, value := range given {
-		all[key] = value
-	}
+	maps.Copy(all, given)
 	return all
 }
 

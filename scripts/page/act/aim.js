@@ -2,7 +2,7 @@
 
 import { describeElement } from "../aria/describe.js";
 import { dom } from "../aria/dom.js";
-import { closestAcrossRoots, flatParent } from "../aria/flat.js";
+import { closestAcrossRoots, flatContains, flatParent } from "../aria/flat.js";
 import { isDisabled } from "../aria/states.js";
 import { isVisible } from "../aria/visibility.js";
 import { elementOf } from "../refs.js";
@@ -160,6 +160,30 @@ export function aimAtElement(element, options) {
 }
 
 /**
+ * Why a user could not get at a field, if something lies over all of it. A placeholder drawn on top is
+ * no obstacle, and neither is an editor's text over the tiny field that takes its input.
+ * @param {Element} field
+ */
+export function whyCovered(field) {
+  const box = dom.rect(field);
+  if (box.width < 10 || box.height < 10) return "";
+  learnRootsAround(field);
+  const restoreScroll = rememberScroll(field);
+  const { point, cover } = findPoint(field, field, {
+    guard: "",
+    enabled: false,
+    force: false,
+    exact: false,
+    position: null,
+  });
+  if (point || !cover || flatContains(cover, field)) return "";
+  const wrapper = flatParent(flatParent(field) ?? field);
+  if (wrapper && flatContains(wrapper, cover) && dom.rect(cover).height <= box.height * 2) return "";
+  restoreScroll();
+  return whyUnreached(field, cover);
+}
+
+/**
  * Unlike `isVisible`, this takes a link of no size whose floated children are drawn, and a level line.
  * @param {Element} element
  */
@@ -207,6 +231,7 @@ function whyUnreached(element, cover) {
 export function aimThroughFrame(owner, aim, options) {
   learnRootsAround(owner);
   if (!options.force && isMoving(owner)) return { wait: "the element's frame is still moving" };
+  const restoreScroll = rememberScroll(owner);
   const project = () => frameToParent(owner, aim.frameWidth).transformPoint({ x: aim.x, y: aim.y });
   /** @type {Element | null} */
   let cover = null;
@@ -226,6 +251,7 @@ export function aimThroughFrame(owner, aim, options) {
     if (options.guard === "press" && !options.force) guardPress(null);
     return { ...aim, x, y, frameWidth: innerWidth, scrolled: aim.scrolled || alignment !== null };
   }
+  restoreScroll();
   return {
     wait: cover ? `the element's frame is covered by ${describeElement(cover)}` : "the element's frame is not visible",
   };

@@ -8,7 +8,7 @@ import { checkedState, isDisabled, isReadOnly } from "../aria/states.js";
 import { isVisible } from "../aria/visibility.js";
 import { PageFault } from "../faults.js";
 import { shadowRootOf } from "../tree.js";
-import { notYet, whyInert } from "./aim.js";
+import { notYet, whyCovered, whyInert } from "./aim.js";
 import { finishInput, guardText } from "./guard.js";
 import { learnRootsAround } from "./hit.js";
 import { afterFrames } from "./timing.js";
@@ -129,6 +129,8 @@ export function beginFill(element, text, { force, exact }) {
   if (!force && !isVisible(field)) return notYet(field, "is not visible");
   if (isDisabled(field)) return notYet(field, "is disabled");
   if (isReadOnly(field)) return notYet(field, "is read-only");
+  const covered = !exact && whyCovered(field);
+  if (covered) return notYet(field, covered);
   if (isInput && pickedTypes.has(field.type)) {
     const wanted = pickedValue(field, text);
     const inert = !focusElement(field) && !exact && whyInert(field);
