@@ -2,6 +2,7 @@ package seeing
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
