@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sitehand/sitehand/hostapi"
+	"github.com/sitehand/sitehand/runtime/plugins"
 	"github.com/sitehand/sitehand/runtime/registry"
 	"github.com/sitehand/sitehand/runtime/wire"
 )
@@ -29,12 +30,13 @@ const (
 
 // Hub is a running hub.
 type Hub struct {
-	home   string
-	build  string
-	host   *hostapi.Host
-	tools  *registry.Registry
-	server *mcp.Server
-	shells shellSessions
+	home    string
+	build   string
+	host    *hostapi.Host
+	tools   *registry.Registry
+	plugins *plugins.Set
+	server  *mcp.Server
+	shells  shellSessions
 
 	// leaving ends when the hub is to exit, with the reason as its cause.
 	leaving context.Context
@@ -62,7 +64,7 @@ func Run(ctx context.Context, home string, ready func()) error {
 	} else if err != nil {
 		return err
 	}
-	h := &Hub{home: home, build: wire.Build(), changed: make(chan struct{}, 1)}
+	h := &Hub{home: home, plugins: plugins.Open(home), build: wire.Build(), changed: make(chan struct{}, 1)}
 	defer h.closeStoppers()
 	defer release()
 	defer holdBallast()()

@@ -16,7 +16,7 @@ import (
 
 // servePlugins puts the home's plugins to use, and lets a shell add and remove them.
 func (h *Hub) servePlugins(compile plugins.Compiler) {
-	set := plugins.Open(h.home)
+	set := h.plugins
 	set.Serve(h.tools, compile)
 	hostapi.Provide[hostapi.UserModules](h.host, set)
 	remove := func(_ context.Context, name string) (plugins.Plugin, error) { return set.Remove(name) }
