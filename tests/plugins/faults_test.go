@@ -114,3 +114,14 @@ func TestACaptureOutlivesItsModules(t *testing.T) {
 	expect(t, next.pluginGaps(), "")
 	expect(t, slices.Contains(next.Files, "extra/works.txt"), true)
 }
+
+// A module can run for ever without a loop, which a check at each loop's end would never see.
+func TestEndlessRecursionIsStopped(t *testing.T) {
+	t.Parallel()
+	const depth, subtract, callRun, drop, ifNotZero, end = "\x20\x00", "\x6b", "\x10\x02", "\x1a", "\x04\x40", "\x0b"
+	deeper := depth + i32(1) + subtract + i32(0) + callRun + drop
+	u := newUser(t)
+	u.add("branches", modulePlugin("branches", "serialize", "recursion.test", guest{run: depth + ifNotZero + deeper + deeper + end + i32(0)}.assemble()))
+	u.Open(serve(t, "recursion.test", files{"/": "Text"}))
+	expectWords(t, u.capture().pluginGaps(), `module "branches" did not finish in time`)
+}
