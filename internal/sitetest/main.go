@@ -63,6 +63,17 @@ func Home(t testing.TB, name string) string {
 	return home
 }
 
+// WarmHome is Home for a test that captures, and has no need to see the modules compiled afresh.
+func WarmHome(t testing.TB) string {
+	t.Helper()
+	home := Home(t, "home")
+	Binary()
+	if err := errors.Join(os.MkdirAll(home, 0o700), os.Symlink(filepath.Join(sharedHome(), "cache"), filepath.Join(home, "cache"))); err != nil {
+		t.Fatal(err)
+	}
+	return home
+}
+
 // Binary is the path of sitehand, built from this tree, and with the race detector if the test was.
 func Binary() string { return binary() }
 
@@ -84,6 +95,11 @@ func build() (string, error) {
 	}
 	root := filepath.Dir(string(bytes.TrimSpace(goMod)))
 	dependOnSource(root)
+	// Compiling the modules takes ten times as long under the race detector, so all packages share the result.
+	cache := filepath.Join(root, ".cache", "sitetest", "compiled")
+	if err := errors.Join(os.MkdirAll(cache, 0o755), os.MkdirAll(sharedHome(), 0o700), os.Symlink(cache, filepath.Join(sharedHome(), "cache"))); err != nil {
+		return "", err
+	}
 
 	shared := filepath.Join(root, ".cache", "sitetest", "sitehand")
 	args := []string{"build", "-buildvcs=false", "-ldflags=-s"}

@@ -31,7 +31,7 @@ func read(t *testing.T, name string) string {
 // follow runs each sh block of a page. The lines of a text block must be in what the block before it printed.
 func follow(t *testing.T, page string) {
 	t.Helper()
-	shell := sitetest.NewShell(t, "SITEHAND_HOME="+sitetest.Home(t, "home"))
+	shell := sitetest.NewShell(t, "SITEHAND_HOME="+sitetest.WarmHome(t))
 	printed, ran := "", 0
 	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		switch block[1] {

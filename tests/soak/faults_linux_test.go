@@ -38,7 +38,7 @@ type scene struct {
 
 func newScene(t *testing.T, env ...string) *scene {
 	t.Helper()
-	s := &scene{t: t, home: sitetest.Home(t, "home"), started: make(chan struct{}, 1), random: rand.New(rand.NewPCG(*seed, 0))}
+	s := &scene{t: t, home: sitetest.WarmHome(t), started: make(chan struct{}, 1), random: rand.New(rand.NewPCG(*seed, 0))}
 	s.url = browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/started" {
 			s.started <- struct{}{}

@@ -107,7 +107,7 @@ func measure(t *testing.T, home string) usage {
 }
 
 func TestEightSessionsStayApartAndUseNoMoreOverTime(t *testing.T) {
-	home, origin := sitetest.Home(t, "home"), browsertest.ServeHandler(t, http.HandlerFunc(pages))
+	home, origin := sitetest.WarmHome(t), browsertest.ServeHandler(t, http.HandlerFunc(pages))
 	var agents []*agent
 	for i := range sessions {
 		name := fmt.Sprintf("agent-%d", i)
