@@ -38,6 +38,9 @@ func isAway(owned *ownedPage) bool {
 
 // lossCause says why a page went, if there is more to say than that it closed.
 func lossCause(owned *ownedPage) error {
+	if isAway(owned) {
+		return fault.New(fault.PageNotFound, "its tab or its browser went while the extension was paused or not connected.")
+	}
 	if _, relayed := owned.Browser().(*relay.Browser); relayed {
 		return owned.Err()
 	}

@@ -232,9 +232,6 @@ func (s *Session) find(ref PageRef) (*ownedPage, error) {
 	if owned != nil {
 		cause = lossCause(owned)
 	}
-	if fault.Is(cause, fault.Paused) {
-		return nil, cause
-	}
 	if cause != nil {
 		missing = strings.TrimSuffix(missing, ".") + ": " + fault.From(cause).Message
 	}

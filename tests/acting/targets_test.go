@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 func TestClickReachesUnusualElements(t *testing.T) {
@@ -73,7 +74,11 @@ func TestALinkOpenedInANewTabIsReported(t *testing.T) {
 	for name, press := range map[string]args{"middle button": {"ref": "a", "button": "middle"}, "Shift": {"ref": "a", "modifiers": []string{"Shift"}}} {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, `<a href=/other>Other</a>`, "/other", `<title>Other</title>`)
-			p.says(p.call("browser_click", press), "A new tab was asked for")
+			want := "A new tab was asked for"
+			if sitetest.ThroughExtension() {
+				want = "A new page opened" // an extension is told which tab opened it
+			}
+			p.says(p.call("browser_click", press), want)
 			p.says(p.Call("site_tabs", nil), p.origin+"/other")
 		})
 	}

@@ -36,7 +36,9 @@ func (s scene) pairElsewhere(version, state string) *relay.Bridge {
 
 func (s scene) importPairing(file, state string) {
 	s.Helper()
-	s.inPopup(func(popup *userbrowser.Tab) { s.must(popup.Choose(s.ctx, "#file", file), popup.AwaitState(s.ctx, state)) })
+	s.inPopup(func(popup *userbrowser.Tab) {
+		s.must(popup.Choose(s.ctx, "#file", file), popup.AwaitState(s.ctx, state))
+	})
 }
 
 func pastTheTab(s scene) {
