@@ -17,7 +17,7 @@ GM_addStyle(`
   .hide-empty .flex-item:has(.repo-facts[data-empty="true"]) { display: none; }
 `);
 
-const list = document.querySelector(".flex-list");
+const list = /** @type {HTMLElement} */ (document.querySelector(".flex-list"));
 const label = document.createElement("label");
 const hideEmpty = Object.assign(document.createElement("input"), { type: "checkbox" });
 label.append(hideEmpty, " Hide empty repositories");
@@ -31,7 +31,8 @@ hideEmpty.addEventListener("change", () => {
 });
 
 for (const link of list.querySelectorAll(".flex-item-title a.name:last-of-type")) {
-  GM.xmlHttpRequest({ url: `/api/v1/repos${link.pathname}`, responseType: "json" }).then(({ status, response }) => {
+  const url = `/api/v1/repos${link.getAttribute("href")}`;
+  GM.xmlHttpRequest({ url, responseType: "json" }).then(({ status, response }) => {
     if (status !== 200) return;
     const facts = Object.assign(document.createElement("span"), { className: "repo-facts" });
     facts.textContent = response.empty ? "empty" : `${response.size} KB, ${response.open_issues_count} open`;

@@ -52,7 +52,7 @@ func TestResolveStaysInside(t *testing.T) {
 func TestCheckURL(t *testing.T) {
 	w := newWorkspace(t)
 	for typed, want := range map[string]string{
-		"\texample.com/a?b=1&c\t":       "https://example.com/a?b=1&c",
+		"\texample.com/a?b=1&c\t":     "https://example.com/a?b=1&c",
 		"example.com:8443":            "https://example.com:8443",
 		"example.com/a:b":             "https://example.com/a:b",
 		"localhost:3000/x":            "http://localhost:3000/x",
