@@ -11,6 +11,7 @@ import (
 
 	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/internal/notify"
+	"github.com/sitehand/sitehand/scripts"
 )
 
 // Host has the sessions of one home, and the browsers that they share.
@@ -30,6 +31,7 @@ type Host struct {
 // NewHost removes what the browsers of an earlier hub left in the home. The caller holds the home's lock.
 func NewHost(home string) *Host {
 	_ = os.RemoveAll(launch.ScratchRoot(home)) // what stays is tried again at the next start
+	go scripts.PageModules("invokeForHost")    //nolint:errcheck // it indexes the scripts while a browser starts, and is asked again
 	return &Host{
 		Home:     home,
 		sessions: map[*Session]bool{},

@@ -22,8 +22,7 @@ type arrival struct {
 	Notes []string `json:"notes,omitzero"`
 }
 
-func describeArrival(ctx context.Context, p *page.Page) arrival {
-	facts := p.Facts(ctx)
+func describeArrival(p *page.Page, facts page.Facts) arrival {
 	arrived := arrival{PageID: p.ID, URL: p.URL(), Title: facts.Title, Status: facts.Status, Notes: p.LoadNotes(facts)}
 	if dialog := p.Dialog(); dialog != nil {
 		arrived.Notes = append(arrived.Notes, dialog.Note())
@@ -47,7 +46,7 @@ func (c *Call) arrive(ctx context.Context, p *page.Page, navigate func(context.C
 	if err != nil && !arrivedAnyway {
 		return arrival{}, err
 	}
-	arrived := describeArrival(ctx, p)
+	arrived := describeArrival(p, mark.Facts(ctx))
 	if navigation.Download {
 		select {
 		case download := <-downloads:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/hostapi/traffic"
+	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -133,7 +135,8 @@ func (c *Call) LearnCookies(ctx context.Context, reply ...string) {
 	c.mu.Lock()
 	pages := slices.Collect(maps.Keys(c.turns))
 	c.mu.Unlock()
-	if len(pages) == 0 || !slices.ContainsFunc(reply, mayHoldCookie) {
+	root := c.Session.Settings().Workspace
+	if len(pages) == 0 || !slices.ContainsFunc(reply, func(text string) bool { return mayHoldCookie(withoutShotPath(text, root)) }) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cookiePatience)
@@ -141,6 +144,15 @@ func (c *Call) LearnCookies(ctx context.Context, reply ...string) {
 	for _, owned := range pages {
 		_ = traffic.LearnCookies(ctx, owned.Page, c.Session.redactor) // A page that has gone has no cookies to ask for.
 	}
+}
+
+// withoutShotPath drops a screenshot's path, whose stamp only looks like a token.
+func withoutShotPath(text, root string) string {
+	before, path, found := strings.Cut(text, filepath.Join(root, "captures", workspace.Shots, "screenshot-"))
+	if _, after, ends := strings.Cut(path, ".png"); found && ends {
+		return before + after
+	}
+	return text
 }
 
 func mayHoldCookie(text string) bool {

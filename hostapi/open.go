@@ -201,7 +201,7 @@ func claimPage(ctx context.Context, call *Call, args claimArgs) (claimResult, er
 	if err != nil {
 		return claimResult{}, err
 	}
-	result.openResult = openResult{describeArrival(ctx, owned.Page), link.browser().Info().Kind, owned.Tab().Number}
+	result.openResult = openResult{describeArrival(owned.Page, owned.Facts(ctx)), link.browser().Info().Kind, owned.Tab().Number}
 	return result, nil
 }
 

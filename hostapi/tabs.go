@@ -176,7 +176,7 @@ type targetResult struct {
 }
 
 func describeTarget(ctx context.Context, p *page.Page) targetResult {
-	arrived := describeArrival(ctx, p)
+	arrived := describeArrival(p, p.Facts(ctx))
 	return targetResult{targetOf(p, arrived.Title), p.ID, arrived.Notes}
 }
 

@@ -47,7 +47,7 @@ func (l lane) progress(format string, args ...any) {
 }
 
 // runEach does the job to each argument and each line of the list. A single argument gets its tool's own reply.
-func (a *app) runEach(ctx context.Context, flags batchFlags, items []string, job job) error {
+func (a *app) runEach(command *cobra.Command, flags batchFlags, items []string, job job) error {
 	if flags.list != "" {
 		text, err := readText(flags.list)
 		if err != nil {
@@ -56,12 +56,12 @@ func (a *app) runEach(ctx context.Context, flags batchFlags, items []string, job
 		items = append(items, batch.ParseList(text)...)
 	}
 	if len(items) == 0 {
-		return usageError("no %s was given. Name one or more, or a file of them with --list.", job.noun)
+		return usageError("no %s was given. Name one or more, or a file of them with --list. See `%s --help`.", job.noun, command.CommandPath())
 	}
 	if flags.parallel < 1 || flags.parallel > maxParallel {
 		return usageError("--parallel is %d. Give a number from 1 to %d.", flags.parallel, maxParallel)
 	}
-	ctx, stop := interruptible(ctx)
+	ctx, stop := interruptible(command.Context())
 	defer stop()
 	a.headlessByDefault()
 	var results []batch.Result

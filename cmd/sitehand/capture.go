@@ -31,7 +31,7 @@ func captureCommand(app *app) *cobra.Command {
 				return err
 			}
 			app.defaults.SettleMs = firstLoadSettleMs
-			return app.runEach(command.Context(), many, args, job{noun: "url", do: options.capture})
+			return app.runEach(command, many, args, job{noun: "url", do: options.capture})
 		},
 	}
 	command.Flags().StringVar(&options.steps, "steps", "", stepsUsage)

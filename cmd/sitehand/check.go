@@ -40,7 +40,7 @@ func checkCommand(app *app) *cobra.Command {
 				}
 				args.Script += "\n" // which tells source text from a file's name
 			}
-			return app.runEach(command.Context(), many, bundles, job{noun: "bundle", do: args.checker(steps)})
+			return app.runEach(command, many, bundles, job{noun: "bundle", do: args.checker(steps)})
 		},
 	}
 	many.add(command, "bundles")

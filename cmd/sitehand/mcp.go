@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +22,7 @@ func mcpCommand(app *app) *cobra.Command {
 				return err
 			}
 			app.progress("Serving MCP on standard input and output. Add this command to an MCP client; Ctrl-C ends it.")
+			runtime.GOMAXPROCS(1) // passing lines on is one job, and each hand-over to another thread delays it
 			return client.Relay(config, os.Stdin, os.Stdout)
 		},
 	}

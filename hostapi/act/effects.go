@@ -180,7 +180,7 @@ func (w *watcher) describe(ctx context.Context, start page.Mark) (effects Effect
 	case main.Navigating() && p.Dialog() == nil:
 		say("The page is still waiting for the server's answer.")
 	case start.Moved():
-		facts := p.Facts(ctx)
+		facts := start.Facts(ctx)
 		effects.URL, effects.Title = p.URL(), facts.Title
 		if main.ShowsErrorPage() && facts.Status == 0 {
 			say("The page tried to go to %s, which did not load.", effects.URL)

@@ -107,7 +107,7 @@ func readBack(ctx context.Context, element page.Element, wanted string, plan fil
 		Focused bool   `json:"focused"`
 	}
 	p, secret := element.Frame.Page(), plan.Secret
-	err := element.Call(ctx, "finishFill", &field, plan.Picked)
+	err := element.Call(ctx, "finishFill", &field, plan.Picked, wanted)
 	_, reached := verdictsOf(p).has("hit")
 	reached = reached || plan.Picked != nil && errors.Is(err, page.ErrDocumentGone)
 	if other, missed := verdictsOf(p).has("missed"); missed && !reached {

@@ -11,6 +11,7 @@ import (
 	"image/png"
 	"math"
 	"strings"
+	"sync/atomic"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -63,10 +64,18 @@ func Screenshot(ctx context.Context, p *page.Page, options ShotOptions) (Shot, e
 	if err := p.Stage(ctx, true); err != nil {
 		return Shot{}, err
 	}
+	// The plain viewport is asked for at once, and is the right picture unless the display proves to be dense.
+	var early *cdp.Pending[cdppage.CaptureScreenshotResult]
+	display := page.State(p, func() *display { return &display{} })
+	if options == (ShotOptions{}) && !display.dense.Load() {
+		early = new(cdp.Start(p.Session(), cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{Format: "png", OptimizeForSpeed: new(true)}))
+	}
 	camera, area, err := frameShot(ctx, p, options)
 	if err != nil {
 		return Shot{}, err
 	}
+	camera.early = early
+	display.dense.Store(camera.view.Ratio != 1)
 	if options.OmitBackground {
 		cdp.Start(p.Session(), emulation.SetDefaultBackgroundColorOverride,
 			emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdptypes.RGBA{A: 1e-9}}) // an alpha of zero would be left out, and mean opaque
@@ -86,7 +95,11 @@ func Screenshot(ctx context.Context, p *page.Page, options ShotOptions) (Shot, e
 	return shot, err
 }
 
+// display remembers what the last picture found.
+type display struct{ dense atomic.Bool }
+
 type camera struct {
+	early   *cdp.Pending[cdppage.CaptureScreenshotResult]
 	page    *page.Page
 	view    View
 	zoom    float64
@@ -148,6 +161,12 @@ func (c camera) take(ctx context.Context, area Box) ([]byte, error) {
 			X: area.X * c.zoom, Y: area.Y * c.zoom, Width: area.Width * c.zoom, Height: area.Height * c.zoom, Scale: c.scale / c.view.Ratio,
 		}
 		params.CaptureBeyondViewport = new(!inView)
+	}
+	if c.early != nil {
+		// Even one that is of no use must end first, since a clip resizes the surface under it.
+		if result, err := c.early.Wait(ctx); err != nil || params.Clip == nil {
+			return result.Data, err
+		}
 	}
 	result, err := cdp.Do(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
 	return result.Data, err

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
@@ -35,6 +34,7 @@ type loadState struct {
 	navigating           bool
 	errorPage            bool
 	parsed, loaded, idle bool
+	facts                *Facts
 }
 
 func (s *loadState) commit(errorPage bool) {
@@ -145,17 +145,6 @@ func (f *Frame) await(ctx context.Context, condition func() bool) error {
 		return fault.New(fault.NavigationFailed, "the frame was removed while it loaded. Take a new snapshot.")
 	}
 	return nil
-}
-
-// LoadNotes tell a model what is unusual about the main document that has just arrived.
-func (p *Page) LoadNotes(facts Facts) (notes []string) {
-	if facts.Status >= 400 {
-		notes = append(notes, fmt.Sprintf("The server answered with HTTP status %d.", facts.Status))
-	}
-	if !p.main.Reached(Load) && p.Dialog() == nil {
-		notes = append(notes, "Some of the page is still loading.")
-	}
-	return notes
 }
 
 // Mark is a moment in a frame's history.

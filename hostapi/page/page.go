@@ -129,28 +129,6 @@ func (p *Page) Err() error { return p.Session().Err() }
 // URL is the main frame's address.
 func (p *Page) URL() string { return p.main.URL() }
 
-// Facts describe the main document.
-type Facts struct {
-	Title string `json:"title"`
-	// Status is the document's HTTP status, or 0.
-	Status int `json:"status"`
-}
-
-// Facts asks the page. One that cannot answer, as behind a dialog, gives its last known title.
-func (p *Page) Facts(ctx context.Context) Facts {
-	ctx, cancel := context.WithTimeout(ctx, answerPatience)
-	defer cancel()
-	var facts Facts
-	err := p.main.Call(ctx, "documentFacts", &facts)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if err != nil {
-		return Facts{Title: p.title}
-	}
-	p.title = facts.Title
-	return facts
-}
-
 // Await returns once condition holds. It is tested after each change to the page's frames, dialogs and downloads.
 func (p *Page) Await(ctx context.Context, condition func() bool) error {
 	ctx, done := p.Guard(ctx)

@@ -22,7 +22,7 @@ func TestFramesAreFollowedAcrossProcesses(t *testing.T) {
 	var titles []string
 	for _, frame := range p.Frames() {
 		var facts page.Facts
-		if err := frame.Call(t.Context(), "documentFacts", &facts); err != nil {
+		if err := frame.Call(t.Context(), "readDocumentFacts", &facts); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := frame.Context(t.Context(), page.MainWorld); err != nil {

@@ -71,6 +71,7 @@ func (p *Page) addTarget(added Target) {
 	}
 	if added.Type == "page" {
 		p.prepareTab(session)
+		p.followFacts(session)
 	}
 	p.followConsole(added)
 	cdp.Start(session, runtime.Enable, cdp.Empty{})

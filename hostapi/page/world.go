@@ -51,10 +51,11 @@ func (w *world) alive() bool {
 	return locked(w.frame.page, func() bool { return w.frame.worlds[w.name] == w })
 }
 
-// earlyScript runs as each document starts: a password that is revealed before sitehand first looks must stay masked.
+// earlyScript runs as each document starts, for what must be watched before sitehand first looks.
 var earlyScript = sync.OnceValue(func() string {
-	source, _ := scripts.Files.ReadFile("page/aria/toggles.js") // it is embedded
-	return string(source)
+	toggles, _ := scripts.Files.ReadFile("page/aria/toggles.js") // both are embedded
+	facts, _ := scripts.Files.ReadFile("page/facts.js")
+	return string(toggles) + string(facts)
 })
 
 func (p *Page) followWorlds(session *cdp.Session) {

@@ -2,6 +2,8 @@ package script
 
 import (
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
@@ -39,23 +41,47 @@ type realm struct {
 	logged        inject.Log
 }
 
-// handlers keeps one realm ahead of the next job, so that a job which follows at once does not wait for its own.
-var handlers = sync.OnceValue(func() <-chan worker.Handler {
+const (
+	spareRealms = 3
+	// restBeforeBuilding keeps the building of a realm from competing with the reply that has just been sent.
+	restBeforeBuilding = 5 * time.Millisecond
+)
+
+// spares are realms that were built while the worker had nothing to do.
+var spares = sync.OnceValue(func() chan *realm {
 	regexp2.DefaultMatchTimeout = maxPatternTime
-	ready := make(chan worker.Handler)
-	go func() {
-		for {
-			if r, err := newRealm(); err == nil {
-				ready <- r.handle
-			} else {
-				ready <- func(*worker.Job) ([]byte, error) { return nil, fault.New(fault.ScriptError, "%w", err) }
-			}
-		}
-	}()
-	return ready
+	return make(chan *realm, spareRealms)
 })
 
-func prepare() worker.Handler { return <-handlers() }
+func prepare() worker.Handler {
+	var busy atomic.Bool
+	refill := time.AfterFunc(restBeforeBuilding, func() {
+		for !busy.Load() && len(spares()) < spareRealms {
+			r, err := newRealm()
+			if err != nil {
+				return // the next job reports it
+			}
+			select {
+			case spares() <- r:
+			default:
+			}
+		}
+	})
+	return func(job *worker.Job) ([]byte, error) {
+		busy.Store(true)
+		refill.Stop()
+		select {
+		case r := <-spares():
+			return r.handle(job)
+		default:
+		}
+		r, err := newRealm()
+		if err != nil {
+			return nil, fault.New(fault.ScriptError, "%w", err)
+		}
+		return r.handle(job)
+	}
+}
 
 func newRealm() (*realm, error) {
 	r := &realm{Runtime: sandbox.New()}

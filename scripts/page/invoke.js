@@ -1,5 +1,6 @@
 // The one way in from the host, and what it needs to tie frames to their elements.
 
+import "./facts.js";
 import { PageFault } from "./faults.js";
 import { elementOf, leaseRefs, nextRefNumber, refOf } from "./refs.js";
 import { frameIds } from "./tree.js";
@@ -55,8 +56,6 @@ export function refOfFirstNode([node]) {
   throw new PageFault("STALE_REF", "the element has been removed from the page. Take a new snapshot and use its refs.");
 }
 
-/** What a reply says about the document. */
-export function documentFacts() {
-  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  return { title: Reflect.get(Document.prototype, "title", document), status: entry?.responseStatus ?? 0 };
+export function readDocumentFacts() {
+  return Reflect.get(globalThis, "documentFacts")();
 }

@@ -157,9 +157,10 @@ export function beginFill(element, text, { force, exact }) {
  * What the field holds once the page has had its say. Editors redraw from their own model at the next frame.
  * @param {Element} element
  * @param {string | null} picked the value to set first, in a field that takes no typed text
+ * @param {string} wanted
  * @returns {Promise<{value: string, editor: boolean, name: string, gone: boolean, focused: boolean}>}
  */
-export async function finishFill(element, picked) {
+export async function finishFill(element, picked, wanted) {
   const field = fieldBehind(element);
   if (picked !== null && field instanceof HTMLInputElement) {
     field.value = picked;
@@ -169,7 +170,8 @@ export async function finishFill(element, picked) {
   if (editor) await afterFrames(1);
   await finishInput();
   const value = editor ? dom.renderedText(/** @type {HTMLElement} */ (field)) : field.value;
-  return { value, editor, name: describeElement(field), gone: !dom.isConnected(field), focused: hasKeyboard(field) };
+  const name = value === wanted ? "" : describeElement(field);
+  return { value, editor, name, gone: !dom.isConnected(field), focused: hasKeyboard(field) };
 }
 
 /**
