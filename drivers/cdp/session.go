@@ -45,6 +45,7 @@ func (s *Session) End(cause error) {
 	var children []*Session
 	s.conn.mu.Lock()
 	s.end(cause)
+	cause = s.Err() // of two causes, the children get the one that counted
 	if s.conn.sessions[s.ID] == s {
 		delete(s.conn.sessions, s.ID)
 	}

@@ -114,6 +114,11 @@ func stoppedWorker(s scene) {
 	s.expect(agent.Call("browser_snapshot", page).Text, `button "Save"`, "attached again")
 }
 
+// awaitResumed allows for the moment by which the popup knows of a new link before the hub does.
+func awaitResumed(s scene, agent *sitetest.Client) {
+	sitetest.Eventually(s.T, "the pause has ended", func() bool { return agent.Send("site_tabs", nil).Wait().Code != fault.Paused })
+}
+
 func restarts(s scene) {
 	origin := browsertest.Serve(s.T, notes)
 	agent := s.agent()
@@ -129,6 +134,7 @@ func restarts(s scene) {
 		agent.Fail("site_tabs", args{"action": "list"}, fault.Paused)
 		s.must(popup.Click(s.ctx, "#pause"), popup.AwaitState(s.ctx, "linked"))
 	})
+	awaitResumed(s, agent)
 	agent.Fail("browser_snapshot", page, fault.PageNotFound)
 	refOfSave(s, agent, open(agent, origin+"/"))
 }

@@ -163,6 +163,7 @@ func pause(s scene) {
 	}
 
 	s.press("#pause", "Ready")
+	awaitResumed(s, agent)
 	after := refOfSave(s, agent, page)
 	agent.Fail("browser_click", with(page, "ref", before), fault.StaleRef)
 	agent.Call("browser_click", with(page, "ref", after))
