@@ -54,15 +54,17 @@ func init() {
 			if err != nil {
 				return networkState{}, err
 			}
+			// Recording a blank page is how a capture begins, so the modules compile while it loads.
+			// On a live page that work would slow the very requests that are being recorded.
+			if runner := Service[capture.Runner](call.Session.Host); runner != nil && name == "network.start" && p.URL() == "about:blank" {
+				runner.Warm()
+			}
 			recorder := traffic.Of(p)
 			err = do(ctx, call, recorder)
 			return networkState{recorder.Recording(), recorder.Count()}, err
 		})
 	}
 	control("network.start", func(ctx context.Context, call *Call, r *traffic.Recorder) error {
-		if runner := Service[capture.Runner](call.Session.Host); runner != nil {
-			runner.Warm() // A capture usually follows.
-		}
 		return r.Start(ctx, call.Session.Redactor())
 	})
 	control("network.stop", func(ctx context.Context, _ *Call, r *traffic.Recorder) error {
