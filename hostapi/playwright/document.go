@@ -60,7 +60,7 @@ func (t *Tab) ContentFrame(ctx context.Context, target Target) (Result, error) {
 // Title returns the title of the frame's document.
 func (t *Tab) Title(ctx context.Context, target Target) (string, error) {
 	var facts page.Facts
-	err := t.readDocument(ctx, target, "documentFacts", &facts)
+	err := t.readDocument(ctx, target, "readDocumentFacts", &facts)
 	return facts.Title, err
 }
 
