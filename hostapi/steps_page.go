@@ -159,15 +159,7 @@ func (s *evalStep) check(*Session) error {
 
 func (s *evalStep) run(ctx context.Context, call *Call, p *page.Page) (outcome, error) {
 	return call.input(ctx, p, func(ctx context.Context, done outcome) (string, error) {
-		world, err := p.Main().Context(ctx, page.MainWorld)
-		if err != nil {
-			return "", err
-		}
-		guarded, release := p.Guard(ctx)
-		defer release()
-		result, err := cdp.Do(guarded, world.Session, runtime.Evaluate, runtime.EvaluateParams{
-			Expression: s.Expression, UniqueContextID: world.UniqueID, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
-		})
+		result, err := s.evaluate(ctx, p)
 		done["value"] = nil
 		switch refusal, refused := errors.AsType[*cdp.Error](err); {
 		case refused:
@@ -185,6 +177,24 @@ func (s *evalStep) run(ctx context.Context, call *Call, p *page.Page) (outcome, 
 		}
 		return "", act.Finish(ctx, p)
 	})
+}
+
+func (s *evalStep) evaluate(ctx context.Context, p *page.Page) (result runtime.EvaluateResult, err error) {
+	ctx, release := p.Guard(ctx)
+	defer release()
+	for range 3 {
+		var world page.Context
+		if world, err = p.Main().Context(ctx, page.MainWorld); err != nil {
+			break
+		}
+		result, err = cdp.Do(ctx, world.Session, runtime.Evaluate, runtime.EvaluateParams{
+			Expression: s.Expression, UniqueContextID: world.UniqueID, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
+		})
+		if !page.NeverRan(err) {
+			break
+		}
+	}
+	return result, err
 }
 
 type screenshotStep struct {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	cdptypes "github.com/chromedp/cdproto/cdp"
+
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/fault"
 )
@@ -71,7 +73,26 @@ func Watch(ctx context.Context, p *page.Page, action func() error) (Effects, err
 }
 
 // Finish lets the page's handlers finish with input that had no element as its target.
-func Finish(ctx context.Context, p *page.Page) error { return finishInput(ctx, p.Main()) }
+func Finish(ctx context.Context, p *page.Page) error {
+	if err := finishInput(ctx, p.Main()); err != nil || !hasCrossSiteFrames(p) {
+		return err
+	}
+	// Keys go to the focused frame, whose process sends its events in its own time. One that cannot answer has none to send.
+	ctx, cancel := context.WithTimeout(ctx, arrivalPatience)
+	defer cancel()
+	for frame := p.Main(); frame != nil && !p.Main().Navigating(); {
+		var focused cdptypes.FrameID
+		if frame.LinkChildren(ctx) != nil || frame.Call(ctx, "focusedFrameAfterTimers", &focused) != nil {
+			break
+		}
+		frame = p.Frame(focused)
+	}
+	return nil
+}
+
+func hasCrossSiteFrames(p *page.Page) bool {
+	return slices.ContainsFunc(p.Targets(), func(t page.Target) bool { return t.Type == "iframe" })
+}
 
 func (w *watcher) note(event page.Event) {
 	w.mu.Lock()

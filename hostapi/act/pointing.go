@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	"slices"
 
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/fault"
@@ -61,7 +60,7 @@ func aimAt(ctx context.Context, element page.Element, options scriptOptions) (fo
 	if err == nil {
 		err = found.carryOut(ctx, element.Frame, options)
 	}
-	if err == nil && found.Scrolled && slices.ContainsFunc(p.Targets(), func(t page.Target) bool { return t.Type == "iframe" }) {
+	if err == nil && found.Scrolled && hasCrossSiteFrames(p) {
 		// The browser picks the process that gets an event from the last frame drawn.
 		err = p.Main().Call(ctx, "afterFrames", nil, 2)
 	}

@@ -128,10 +128,16 @@ func (w *world) start(call invocation, nodes []*runtime.CallArgument) reply {
 	}
 }
 
+// NeverRan reports whether a command was refused because its document had gone, so that sending it again repeats nothing.
+func NeverRan(err error) bool {
+	refusal, refused := errors.AsType[*cdp.Error](err)
+	return refused && (strings.Contains(refusal.Message, "Cannot find context") || strings.Contains(refusal.Message, "not found"))
+}
+
 func (w *world) explain(err error) error {
 	refusal, refused := errors.AsType[*cdp.Error](err)
 	switch {
-	case refused && (strings.Contains(refusal.Message, "Cannot find context") || strings.Contains(refusal.Message, "not found")):
+	case NeverRan(err):
 		return errNotRun
 	case refused && strings.Contains(refusal.Message, "terminated"):
 		return fault.New(fault.Timeout, "a script in the page was stopped during the call. Try again.")

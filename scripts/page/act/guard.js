@@ -4,6 +4,7 @@
 import { describeElement } from "../aria/describe.js";
 import { dom } from "../aria/dom.js";
 import { flatContains, focusedElement } from "../aria/flat.js";
+import { frameIds } from "../tree.js";
 import { boxesOf } from "./geometry.js";
 import { elementAtPoint, hitReaches } from "./hit.js";
 import { afterDueTimers, runsCallbacks } from "./timing.js";
@@ -115,4 +116,11 @@ export async function finishInput() {
   const guard = armedGuard;
   await afterDueTimers();
   guard?.abort();
+}
+
+/** The id of the child frame that has the focus, if any, once this document's immediate timers have run. */
+export async function focusedFrameAfterTimers() {
+  await afterDueTimers();
+  const focused = focusedElement();
+  return (focused && frameIds.get(focused)) ?? "";
 }
