@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -175,6 +177,9 @@ type claimResult struct {
 	Replaced string `json:"replacedExistingPageId,omitzero"`
 }
 
+// askedTab is the tab that a claim was last refused for want of confirmation.
+type askedTab struct{ atomic.Pointer[drivers.Tab] }
+
 func claimPage(ctx context.Context, call *Call, args claimArgs) (claimResult, error) {
 	s := call.Session
 	link, err := call.connect(ctx, args.Browser, ForClaim)
@@ -189,6 +194,12 @@ func claimPage(ctx context.Context, call *Call, args claimArgs) (claimResult, er
 		return claimResult{}, fault.New(fault.PageNotFound,
 			"the %s browser shows no web page. Ask the user to bring one to the front, or use browser_open.", link.browser().Info().Kind)
 	}
+	// The user's yes is for the tab that the refusal named. To give it they may well have gone to another.
+	asked := SessionState(s, func() *askedTab { return &askedTab{} })
+	if named := asked.Swap(nil); named != nil && args.Confirmed && named.ID != visible[0].ID {
+		return claimResult{}, fault.New(fault.PageNotFound,
+			"the tab that was asked about is no longer the one in front. Claim it with site_tabs, as tabId %d.", named.Number)
+	}
 	var result claimResult
 	if owned := s.Host.pageOfTab(link.browser(), visible[0].ID); owned != nil && owned.session() == s {
 		if err := call.takeTurn(ctx, owned); err != nil {
@@ -199,6 +210,9 @@ func claimPage(ctx context.Context, call *Call, args claimArgs) (claimResult, er
 	}
 	owned, err := call.claim(ctx, link, visible[0], args.Confirmed || !link.browser().Info().Personal)
 	if err != nil {
+		if strings.HasSuffix(err.Error(), NeedsConfirmation) {
+			asked.Store(&visible[0])
+		}
 		return claimResult{}, err
 	}
 	result.openResult = openResult{describeArrival(owned.Page, owned.Facts(ctx)), link.browser().Info().Kind, owned.Tab().Number}

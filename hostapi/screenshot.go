@@ -105,7 +105,12 @@ func (c *Call) showShot(ctx context.Context, p *page.Page, options act.ShotOptio
 		if inline, err = act.Screenshot(ctx, p, act.ShotOptions{FullPage: true, Clip: &area, Scale: scale, JPEGQuality: 80}); err != nil {
 			return shot, nil, err
 		}
-		mime = "image/jpeg"
+		if mime = "image/jpeg"; max(inline.Width, inline.Height) > maxInlineSide {
+			// A sidebar is pictured at its display's density, whatever is asked.
+			if inline, err = inline.Within(maxInlineSide); err != nil {
+				return shot, nil, err
+			}
+		}
 	}
 	if scale := float64(inline.Width) / inline.Area.Width; math.Abs(scale-1) > 0.01 {
 		notes = append(notes, fmt.Sprintf("The image is at scale %.3g: divide its coordinates by that.", scale))

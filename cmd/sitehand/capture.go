@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +45,8 @@ func captureCommand(app *app) *cobra.Command {
 func (options *captureOptions) capture(ctx context.Context, a lane, url string) (reply wire.Reply, err error) {
 	// The page starts blank, so that recording begins before its first request.
 	err = a.withPage(ctx, "about:blank", func(pageID string) error {
-		if err := a.visit(ctx, pageID, url, options.steps); err != nil {
+		notes, err := a.visit(ctx, pageID, url, options.steps)
+		if err != nil {
 			return err
 		}
 		a.progress("Capturing")
@@ -54,6 +56,7 @@ func (options *captureOptions) capture(ctx context.Context, a lane, url string) 
 			Selector   string `json:"selector,omitzero"`
 			Dir        string `json:"dir,omitzero"`
 		}{pageID, true, options.selector, options.dir})
+		reply.Text = strings.TrimSpace(reply.Text + "\n" + notes)
 		return err
 	})
 	return reply, err

@@ -58,7 +58,7 @@ func (args checkArgs) checker(steps string) func(context.Context, lane, string) 
 		}
 		err = a.withPage(ctx, "about:blank", func(pageID string) error {
 			if args.PageID = pageID; steps != "" {
-				if err := a.visit(ctx, pageID, args.URL, steps); err != nil {
+				if _, err := a.visit(ctx, pageID, args.URL, steps); err != nil {
 					return err
 				}
 				args.URL = ""

@@ -16,15 +16,17 @@ func readSteps(given string) (string, error) {
 }
 
 // visit loads an address in a blank page, recording from its first request, and runs the steps if there are any.
-func (a lane) visit(ctx context.Context, pageID, url, steps string) error {
+// It returns what the navigation had to say, such as an error status.
+func (a lane) visit(ctx context.Context, pageID, url, steps string) (notes string, err error) {
 	if _, err := a.call(ctx, "site_network", map[string]any{"pageId": pageID, "action": "start"}); err != nil {
-		return err
+		return "", err
 	}
 	a.progress("Opening %s", url)
-	if _, err := a.call(ctx, "browser_navigate", map[string]any{"pageId": pageID, "url": url}); err != nil || steps == "" {
-		return err
+	arrived, err := a.call(ctx, "browser_navigate", map[string]any{"pageId": pageID, "url": url})
+	if _, notes, _ = strings.Cut(arrived.Text, "\n"); err != nil || steps == "" {
+		return notes, err
 	}
 	a.progress("Running the steps")
-	_, err := a.call(ctx, "site_act", map[string]any{"pageId": pageID, "steps": steps})
-	return err
+	_, err = a.call(ctx, "site_act", map[string]any{"pageId": pageID, "steps": steps})
+	return notes, err
 }

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sitehand/sitehand/drivers"
@@ -84,20 +85,29 @@ type slot struct {
 	} `json:"capabilities"`
 }
 
-// asking lets one session at a time see a free slot and take it. The second would be left in the Grid's
+// demand keeps two sessions from asking for the same free slot. The second would be left in the Grid's
 // queue, and a request there cannot be withdrawn: it would take a slot that nobody gives back.
-var asking sync.Map // the Grid's host to a chan struct{}
+type demand struct {
+	// looking is held by the one session that is looking for a slot.
+	looking chan struct{}
+	// starting counts the slots that have been asked for, and may not show as taken yet.
+	starting atomic.Int32
+}
+
+var demands sync.Map // the Grid's host to its *demand
 
 func (s server) takeSlot(ctx context.Context, options Options) (taken slot, err error) {
-	turns, _ := asking.LoadOrStore(s.address.Host, make(chan struct{}, 1))
-	turn := turns.(chan struct{})
+	stored, _ := demands.LoadOrStore(s.address.Host, &demand{looking: make(chan struct{}, 1)})
+	ours := stored.(*demand)
 	select {
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
+	case ours.looking <- struct{}{}:
 	case <-ctx.Done():
 		return taken, s.full()
 	}
-	browserName, err := s.awaitFreeSlot(ctx)
+	browserName, err := s.awaitFreeSlot(ctx, &ours.starting)
+	ours.starting.Add(1)
+	defer ours.starting.Add(-1)
+	<-ours.looking
 	if err != nil {
 		return taken, err
 	}
@@ -128,6 +138,10 @@ func (s server) connect(ctx context.Context, taken slot) (*attach.Browser, error
 	// The Grid names itself as it sees itself, which is wrong behind a proxy or in a container.
 	address := *s.address
 	address.Scheme, address.Path = strings.Replace(address.Scheme, "http", "ws", 1), socket.Path
+	prefix := strings.TrimSuffix(strings.TrimSuffix(s.address.Path, "/"), "/wd/hub")
+	if !strings.HasPrefix(socket.Path, prefix+"/") {
+		address.Path = prefix + socket.Path
+	}
 	conn, err := attach.Dial(ctx, &address)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/sitehand/sitehand/drivers/attach"
@@ -78,36 +79,40 @@ type status struct {
 	}
 }
 
-// freeBrowser names a usable browser that has a free slot, and says whether there is any at all.
-func (s status) freeBrowser() (name string, offered bool) {
+// freeBrowser names a usable browser that has a free slot beyond those spoken for, and says whether there is any at all.
+func (s status) freeBrowser(spokenFor int) (name string, offered bool) {
 	for _, node := range s.Nodes {
-		room, free := node.MaxSessions, ""
+		room, free := node.MaxSessions, []string{}
 		for _, slot := range node.Slots {
 			usable := optionsKey[slot.Stereotype.BrowserName] != ""
 			offered = offered || usable
 			if slot.Session != nil {
 				room--
 			} else if usable {
-				free = slot.Stereotype.BrowserName
+				free = append(free, slot.Stereotype.BrowserName)
 			}
 		}
-		if free != "" && room > 0 && node.Availability == "UP" {
-			return free, true
+		if node.Availability != "UP" {
+			continue
+		}
+		if spokenFor -= max(0, min(room, len(free))); spokenFor < 0 {
+			return free[0], true
 		}
 	}
 	return "", offered
 }
 
-func (s server) awaitFreeSlot(ctx context.Context) (browserName string, err error) {
+func (s server) awaitFreeSlot(ctx context.Context, starting *atomic.Int32) (browserName string, err error) {
 	for answered := false; ; answered = true {
 		var now status
+		spokenFor := int(starting.Load())
 		if err := s.send(ctx, http.MethodGet, nil, &now, "status"); err != nil {
 			if answered && ctx.Err() != nil {
 				return "", s.full()
 			}
 			return "", fault.New(fault.BrowserUnavailable, "no Selenium Grid answers at %s (%w). Start it, or correct the grid setting.", s, err)
 		}
-		name, offered := now.freeBrowser()
+		name, offered := now.freeBrowser(spokenFor)
 		switch {
 		case name != "":
 			return name, nil

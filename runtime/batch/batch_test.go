@@ -45,3 +45,11 @@ func TestEachItemSaysWhyNoLaneStarted(t *testing.T) {
 		t.Errorf("the summary is:\n%s", summary)
 	}
 }
+
+func TestTheSummaryKeepsWarningsAndNoPassword(t *testing.T) {
+	reply := wire.Reply{Text: "Captured\nFiles: a\nGap (plugin): it failed"}
+	summary := Summary([]Result{{Item: "ada:sesame-42@a.test/b", Reply: reply}})
+	if strings.Contains(summary, "sesame-42") || strings.Contains(summary, "Files") || !strings.Contains(summary, "it failed") {
+		t.Errorf("the summary is:\n%s", summary)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sitehand/sitehand/hostapi/redact"
@@ -38,7 +39,21 @@ func (r Result) state() string {
 func (r Result) OK() bool { return r.state() == ok }
 
 // name is the item without any secret that its URL holds.
-func (r Result) name() string { return redact.New().URL(r.Item) }
+func (r Result) name() string {
+	if strings.Contains(r.Item, "://") {
+		return redact.New().URL(r.Item)
+	}
+	return strings.TrimPrefix(redact.New().URL("https://"+r.Item), "https://")
+}
+
+// gist is a reply's first line, and those that say something is wrong with the result.
+func gist(reply string) string {
+	lines := strings.Split(reply, "\n")
+	warnings := slices.DeleteFunc(lines[1:], func(line string) bool {
+		return !strings.HasPrefix(line, "Gap (") && !strings.Contains(line, "HTTP status")
+	})
+	return strings.Join(slices.Concat(lines[:1], warnings), "\n")
+}
 
 // Summary is a line for each item, the whole reply of those that drifted, and the totals.
 func Summary(results []Result) string {
@@ -47,7 +62,7 @@ func Summary(results []Result) string {
 	for _, result := range results {
 		state := result.state()
 		counts[state]++
-		detail, _, _ := strings.Cut(result.Reply.Text, "\n")
+		detail := gist(result.Reply.Text)
 		switch state {
 		case interrupted:
 			continue

@@ -67,6 +67,11 @@ func consent(s scene) {
 	s.expect(first.Fail("site_tabs", claiming(first, origin+"/", false), fault.Denied).Text, "Notes", "confirmed: true")
 	first.Fail("site_tabs", args{"action": "close", "tabId": listed(first, origin+"/").ID}, fault.Denied)
 	first.Fail("site_tabs", args{"action": "open", "url": origin + "/other", "confirmed": false}, fault.Denied)
+	other := s.browse(origin + "/elsewhere")
+	first.Fail("browser_claim", nil, fault.Denied)
+	first.Call("site_tabs", args{"action": "close", "tabId": listed(first, origin+"/elsewhere").ID, "confirmed": true})
+	sitetest.Eventually(s.T, "the first tab is in front", func() bool { return other.Err() != nil && listed(first, origin+"/").Active })
+	s.expect(first.Fail("browser_claim", args{"confirmed": true}, fault.PageNotFound).Text, "no longer the one in front")
 	first.Fail("browser_claim", nil, fault.Denied)
 	s.expect(first.Call("browser_claim", args{"confirmed": true}).Text, "Notes")
 

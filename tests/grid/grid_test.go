@@ -99,10 +99,10 @@ func TestStandalone(t *testing.T) {
 			http.Error(w, "who are you?", http.StatusUnauthorized)
 			return
 		}
-		httputil.NewSingleHostReverseProxy(behind).ServeHTTP(w, r)
+		http.StripPrefix("/sel", httputil.NewSingleHostReverseProxy(behind)).ServeHTTP(w, r)
 	}))
 	setting := func(password string) string {
-		return "SITEHAND_GRID=" + strings.Replace(guarded, "//", "//team:"+password+"@", 1)
+		return "SITEHAND_GRID=" + strings.Replace(guarded, "//", "//team:"+password+"@", 1) + "/sel"
 	}
 	origin := browsertest.Serve(t, map[string]string{
 		"/": `<title>On the Grid</title><input type=file onchange="files[0].text().then((text) => document.title = text)">

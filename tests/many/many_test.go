@@ -40,6 +40,9 @@ func decode(t *testing.T, output sitetest.Output, code int) (report batchReport)
 func TestManyURLsAndThenTheirBundles(t *testing.T) {
 	var redeployed atomic.Bool
 	origin := browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/gone" {
+			w.WriteHeader(http.StatusGone)
+		}
 		id := "buy"
 		if redeployed.Load() && r.URL.Path == "/b" {
 			id = "purchase"
@@ -57,6 +60,10 @@ func TestManyURLsAndThenTheirBundles(t *testing.T) {
 		if meta, err := os.ReadFile(filepath.Join(report.Results[index].Dir, "meta.json")); !strings.Contains(string(meta), title) {
 			t.Errorf("bundle %d is not of %s: %v", index, title, err)
 		}
+	}
+
+	if gone := shell.CLI("capture", origin+"/a", origin+"/gone"); !strings.Contains(gone.Stdout, "HTTP status 410") {
+		t.Errorf("an error page went unremarked:\n%s", gone.Stdout)
 	}
 
 	redeployed.Store(true)

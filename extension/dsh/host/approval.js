@@ -18,11 +18,19 @@ export async function callWithApproval(ctx, toolName, args, { agent, callId, sig
     return call(args);
   }
   const result = await call({ ...args, confirmed: undefined });
-  const reason = result.isError && needsConfirmation.exec(result.content[0].text)?.[1];
-  if (!reason) return result;
+  const refusal = result.isError && needsConfirmation.exec(result.content[0].text);
+  if (!refusal) return result;
+  const reason = refusal[1];
+  // What follows the refusal is news, which no later reply would tell again.
+  const news = refusal.input.slice(refusal.index + refusal[0].length);
+  const callAgain = async (/** @type {object} */ given) => {
+    const second = await call(given);
+    second.content[0].text += news;
+    return second;
+  };
 
   const outcome = await approval.request({ agent, toolName, callId, reason, signal });
-  if (outcome === "allowed-once") return call({ ...args, confirmed: true });
-  if (outcome === "unavailable") return args.confirmed ? call(args) : result;
-  throw new Error(`DENIED: ${reason} The user did not allow it. Do not try again unless they ask.`);
+  if (outcome === "allowed-once") return callAgain({ ...args, confirmed: true });
+  if (outcome === "unavailable") return args.confirmed ? callAgain(args) : result;
+  throw new Error(`DENIED: ${reason} The user did not allow it. Do not try again unless they ask.${news}`);
 }
