@@ -24,8 +24,9 @@ import (
 
 const (
 	// maxTexture is below the size at which a graphics card repeats or drops the rest of an image.
-	maxTexture    = 16000
-	maxShotPixels = 64 << 20
+	maxTexture      = 16000
+	maxShotPixels   = 64 << 20
+	maxShotAttempts = 10
 )
 
 // ShotOptions say what to picture. The zero value is the viewport, as PNG.
@@ -164,12 +165,20 @@ func (c camera) take(ctx context.Context, area Box) ([]byte, error) {
 	}
 	if c.early != nil {
 		// Even one that is of no use must end first, since a clip resizes the surface under it.
-		if result, err := c.early.Wait(ctx); err != nil || params.Clip == nil {
-			return result.Data, err
+		if result, err := c.early.Wait(ctx); err == nil && params.Clip == nil {
+			return result.Data, nil
 		}
 	}
-	result, err := cdp.Do(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
-	return result.Data, err
+	for attempt := 1; ; attempt++ {
+		result, err := cdp.Do(ctx, c.page.Session(), cdppage.CaptureScreenshot, params)
+		if _, refused := errors.AsType[*cdp.Error](err); !refused || attempt == maxShotAttempts {
+			return result.Data, err
+		}
+		// Chrome refuses a document that has not drawn its first frame.
+		if err := c.page.Main().Call(ctx, "afterFrames", nil, 2); err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (b Box) holds(inner Box) bool {
