@@ -85,7 +85,9 @@ func startListenerSearch(ctx context.Context, frames []*page.Frame) (listenerSea
 		if i > 0 && frame.Session() == frame.Parent().Session() {
 			continue
 		}
-		document, isNew, err := known.of(ctx, frame)
+		patient, cancel := lookUpContext(ctx, i)
+		document, isNew, err := known.of(patient, frame)
+		cancel()
 		if err != nil && i == 0 {
 			return nil, err
 		}
@@ -130,8 +132,8 @@ func (s listenerSearch) familiar() bool {
 // finish tells the page scripts what has changed, and reports whether that can change a snapshot.
 // A document that fails here has gone or stuck, which the walk reports.
 func (s listenerSearch) finish(ctx context.Context) (matters bool) {
-	for _, search := range s {
-		patient, cancel := context.WithTimeout(ctx, frameReadPatience)
+	for i, search := range s {
+		patient, cancel := lookUpContext(ctx, i)
 		matters = search.finish(patient) || matters
 		cancel()
 	}
@@ -162,4 +164,12 @@ func (s documentSearch) finish(ctx context.Context) (matters bool) {
 
 func without(nodes, others nodeSet) []cdptypes.BackendNodeID {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(nodes)), func(node cdptypes.BackendNodeID) bool { return others[node] })
+}
+
+// lookUpContext gives the processes after the first less time, so that all the waits for one that has just got stuck fit in a call.
+func lookUpContext(ctx context.Context, index int) (context.Context, context.CancelFunc) {
+	if index == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, frameReadPatience/5)
 }

@@ -165,6 +165,9 @@ func (w *walk) addChildFrame(ctx context.Context, s scope) {
 	if err == nil {
 		return
 	}
+	if errors.Is(err, locate.ErrStuck) {
+		w.reach.Unreadable[s.frame] = err // a second walk does not wait for it again
+	}
 	w.lines[holder].states, w.lines[holder].text = "unreadable", err.Error()
 	if coded, ok := errors.AsType[*fault.Error](err); ok {
 		w.lines[holder].text = coded.Message
