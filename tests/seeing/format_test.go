@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 const everyday = `
@@ -122,9 +123,9 @@ func TestFieldsNamedAfterDOMProperties(t *testing.T) {
   - link "Pay" [ref] [url=/pay]
 - text: After
 `)
-	has(t, p.snapshot(args{"target": refOf(t, whole, "form"), "maxChars": 50}), `form "Order"`)
-	has(t, p.snapshot(args{"target": `role=form[name="Order"] >> text=Pay`}), `link "Pay"`)
-	has(t, p.Call("site_text", args{"selector": "form"}).String("text"), "Order\nPay")
+	sitetest.Has(t, p.snapshot(args{"target": refOf(t, whole, "form"), "maxChars": 50}), `form "Order"`)
+	sitetest.Has(t, p.snapshot(args{"target": `role=form[name="Order"] >> text=Pay`}), `link "Pay"`)
+	sitetest.Has(t, p.Call("site_text", args{"selector": "form"}).String("text"), "Order\nPay")
 }
 
 func TestPageTextCannotForgeALine(t *testing.T) {

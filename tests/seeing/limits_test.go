@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 func table(rows int) string {
@@ -19,7 +20,7 @@ func table(rows int) string {
 	return html.String() + "</table>"
 }
 
-func readFile(t *testing.T, path string) string {
+func readFile(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -30,12 +31,12 @@ func readFile(t *testing.T, path string) string {
 
 func TestALongPageKeepsWhatIsOnScreen(t *testing.T) {
 	p := open(t, table(5000)+`<script>r3000.scrollIntoView()</script>`)
-	result := p.Call("browser_snapshot", p.on(nil))
+	result := p.Do("browser_snapshot", nil)
 	shown, whole := result.String("snapshot"), readFile(t, result.String("snapshotPath"))
-	has(t, shown, "Order 3000.", "Order 3030.", "- table")
-	lacks(t, shown, "Order 0.")
-	has(t, whole, "Order 0.", "Order 4999.")
-	has(t, result.Text, result.String("snapshotPath"), "find")
+	sitetest.Has(t, shown, "Order 3000.", "Order 3030.", "- table")
+	sitetest.Lacks(t, shown, "Order 0.")
+	sitetest.Has(t, whole, "Order 0.", "Order 4999.")
+	sitetest.Has(t, result.Text, result.String("snapshotPath"), "find")
 	if len(shown) > 5000 || len(shown) < 4900 || result.Fields["truncated"] != true || result.Fields["totalChars"] != float64(len(whole)) {
 		t.Errorf("%d characters shown of %d, with totalChars %v", len(shown), len(whole), result.Fields["totalChars"])
 	}
@@ -52,7 +53,7 @@ func TestALongPageKeepsWhatIsOnScreen(t *testing.T) {
 
 func TestALongPageKeepsItsDialog(t *testing.T) {
 	p := open(t, table(300)+`<dialog id=ask aria-label=Sure><button>Yes</button></dialog><script>ask.showModal()</script>`)
-	has(t, p.snapshot(args{"maxChars": 200}), `- dialog "Sure" [modal]`, `  - button "Yes"`, "Order 0.")
+	sitetest.Has(t, p.snapshot(args{"maxChars": 200}), `- dialog "Sure" [modal]`, `  - button "Yes"`, "Order 0.")
 }
 
 func TestNestedItemsAroundMuchText(t *testing.T) {
@@ -68,13 +69,13 @@ func TestTooDeepAPageSaysSo(t *testing.T) {
 		let inner = document.body;
 		for (let i = 0; i < 1100; i++) inner = inner.appendChild(document.createElement("span"));
 	</script>`)
-	has(t, p.snapshot(nil), `button "Top"`, "- cut: elements nested over 1000 deep are left out")
+	sitetest.Has(t, p.snapshot(nil), `button "Top"`, "- cut: elements nested over 1000 deep are left out")
 }
 
 func TestCutsFallBetweenCharacters(t *testing.T) {
 	p := open(t, `<button id=b></button><p>`+strings.Repeat("😀", 3000)+`</p><script>b.textContent = "a\uD83Db"</script>`)
 	snapshot := p.snapshot(args{"maxChars": 1001})
-	has(t, snapshot, "button \"a\uFFFDb\"", "😀…")
+	sitetest.Has(t, snapshot, "button \"a\uFFFDb\"", "😀…")
 	if utf8.RuneCountInString(snapshot) > 1001 || strings.Count(snapshot, "\uFFFD") != 1 {
 		t.Errorf("the snapshot is %s", snapshot)
 	}
@@ -86,11 +87,11 @@ func TestCutsFallBetweenCharacters(t *testing.T) {
 
 func TestBadArguments(t *testing.T) {
 	p := open(t, `<p>One<p>Two`)
-	p.Fail("browser_snapshot", p.on(args{"maxChars": 0}), fault.InvalidArgument)
-	p.Fail("browser_snapshot", p.on(args{"find": "/(/"}), fault.InvalidArgument)
-	p.Fail("browser_snapshot", p.on(args{"find": strings.Repeat("a", 1001)}), fault.Limit)
-	p.Fail("browser_snapshot", p.on(args{"target": "p["}), fault.InvalidArgument)
-	p.Fail("browser_snapshot", p.on(args{"target": "p"}), fault.Ambiguous)
+	p.Refuse("browser_snapshot", args{"maxChars": 0}, fault.InvalidArgument)
+	p.Refuse("browser_snapshot", args{"find": "/(/"}, fault.InvalidArgument)
+	p.Refuse("browser_snapshot", args{"find": strings.Repeat("a", 1001)}, fault.Limit)
+	p.Refuse("browser_snapshot", args{"target": "p["}, fault.InvalidArgument)
+	p.Refuse("browser_snapshot", args{"target": "p"}, fault.Ambiguous)
 	p.Fail("site_text", args{"selector": "h1"}, fault.ElementNotFound)
 }
 
@@ -100,16 +101,16 @@ func TestSecretFieldsAreMaskedAndLearned(t *testing.T) {
 		<input aria-label=Card autocomplete=cc-number value=`+card+`><input aria-label=Code autocomplete=one-time-code value=`+code+`>
 		<label>Password <input value=shown-in-clear-1></label><input aria-label=Passenger value=Ann>
 		<p>You typed `+password+`</p><a href="/next?token=`+password+`">Next</a>`+table(200))
-	has(t, p.Call("site_text", nil).Text, "You typed «redacted»")
-	result := p.Call("browser_snapshot", p.on(args{"urls": true}))
+	sitetest.Has(t, p.Call("site_text", nil).Text, "You typed «redacted»")
+	result := p.Do("browser_snapshot", args{"urls": true})
 	for _, text := range []string{result.Text, string(result.JSON), readFile(t, result.String("snapshotPath"))} {
-		lacks(t, text, password, card, code, "shown-in-clear-1")
-		has(t, text, "You typed «redacted»", "]: Ann")
+		sitetest.Lacks(t, text, password, card, code, "shown-in-clear-1")
+		sitetest.Has(t, text, "You typed «redacted»", "]: Ann")
 	}
-	lacks(t, p.snapshot(args{"find": password[:8]}), "typed")
+	sitetest.Lacks(t, p.snapshot(args{"find": password[:8]}), "typed")
 }
 
 func TestAShortSecretLeavesRefsAlone(t *testing.T) {
 	p := open(t, `<input type=password value=e2>`+strings.Repeat("<button>Go</button>", 30))
-	has(t, p.snapshot(nil), "[ref=e1]: «redacted»", `- button "Go" [ref=e2]`, `- button "Go" [ref=e24]`)
+	sitetest.Has(t, p.snapshot(nil), "[ref=e1]: «redacted»", `- button "Go" [ref=e2]`, `- button "Go" [ref=e24]`)
 }

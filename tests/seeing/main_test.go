@@ -2,7 +2,6 @@
 package seeing
 
 import (
-	"maps"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,12 +16,8 @@ func TestMain(m *testing.M) { sitetest.Main(m) }
 
 type args = sitetest.Args
 
-// tab is an open page and the client that owns it.
-type tab struct {
-	*sitetest.Client
-	t  *testing.T
-	id string
-}
+// tab adds this package's shorthands to an open page.
+type tab struct{ sitetest.Tab }
 
 func open(t *testing.T, html string) tab {
 	t.Helper()
@@ -31,20 +26,12 @@ func open(t *testing.T, html string) tab {
 
 func openURL(t *testing.T, url string) tab {
 	t.Helper()
-	client := sitetest.Start(t)
-	return tab{client, t, client.Open(url)}
-}
-
-// on adds the page's id to the arguments.
-func (p tab) on(given args) args {
-	all := args{"pageId": p.id}
-	maps.Copy(all, given)
-	return all
+	return tab{sitetest.Start(t).OpenTab(url)}
 }
 
 func (p tab) snapshot(given args) string {
-	p.t.Helper()
-	return p.Call("browser_snapshot", p.on(given)).String("snapshot")
+	p.T.Helper()
+	return p.Do("browser_snapshot", given).String("snapshot")
 }
 
 var refMark = regexp.MustCompile(`\[ref=(e\d+)\]`)
@@ -66,23 +53,5 @@ func same(t *testing.T, got, want string) {
 	t.Helper()
 	if got = refMark.ReplaceAllString(got, "[ref]"); got != strings.Trim(want, "\n") {
 		t.Errorf("the snapshot differs:\n%s", udiff.Unified("want", "got", strings.Trim(want, "\n")+"\n", got+"\n"))
-	}
-}
-
-func has(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, part := range wanted {
-		if !strings.Contains(text, part) {
-			t.Errorf("%s is missing from\n%.3000s", part, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, unwanted ...string) {
-	t.Helper()
-	for _, part := range unwanted {
-		if strings.Contains(text, part) {
-			t.Errorf("%s should not be in\n%.3000s", part, text)
-		}
 	}
 }

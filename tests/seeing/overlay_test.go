@@ -33,10 +33,10 @@ func openPickable(t *testing.T) tab {
 
 // isBlueAt reports whether a screenshot has the overlays' colour at a point.
 func (p tab) isBlueAt(x, y int) bool {
-	p.t.Helper()
-	shot, err := png.Decode(bytes.NewReader([]byte(readFile(p.t, p.Call("site_shot", nil).String("file")))))
+	p.T.Helper()
+	shot, err := png.Decode(bytes.NewReader([]byte(readFile(p.T, p.Call("site_shot", nil).String("file")))))
 	if err != nil {
-		p.t.Fatal(err)
+		p.T.Fatal(err)
 	}
 	r, _, b, _ := shot.At(x, y).RGBA()
 	return r>>8 == 0x25 && b>>8 == 0xeb
@@ -50,22 +50,22 @@ func TestTheCursorIsDrawnAndTakesNoClick(t *testing.T) {
 		t.Error("no cursor is drawn")
 	}
 	p.Call("site_cursor", args{"x": 53, "y": 82, "click": true})
-	has(t, p.snapshot(nil), "mousemove:save mousedown:save click:save")
+	sitetest.Has(t, p.snapshot(nil), "mousemove:save mousedown:save click:save")
 	p.evaluate(`log.replaceChildren(), save.blur()`)
 	if after := p.snapshot(nil); after != before {
 		t.Errorf("the snapshot has become\n%s", after)
 	}
 	p.Fail("site_text", args{"selector": "sitehand-overlay"}, fault.ElementNotFound)
 	bundle := p.Call("site_capture", args{"settleMs": 0}).String("dir")
-	lacks(t, readFile(t, filepath.Join(bundle, "dom.html"))+readFile(t, filepath.Join(bundle, "dom.json")), "sitehand-overlay")
+	sitetest.Lacks(t, readFile(t, filepath.Join(bundle, "dom.html"))+readFile(t, filepath.Join(bundle, "dom.json")), "sitehand-overlay")
 	p.Fail("site_cursor", args{"x": 5000, "y": 1}, fault.InvalidArgument)
 }
 
 // startPick returns once the picker outlines the point, whose element starts at left.
 func (p tab) startPick(x, y, left int) sitetest.Pending {
-	p.t.Helper()
+	p.T.Helper()
 	waiting := p.Send("site_pick", nil)
-	sitetest.Eventually(p.t, "the picker outlines the element", func() bool {
+	sitetest.Eventually(p.T, "the picker outlines the element", func() bool {
 		x++
 		p.Call("site_cursor", args{"x": x, "y": y})
 		return p.isBlueAt(left-1, y)
@@ -74,28 +74,28 @@ func (p tab) startPick(x, y, left int) sitetest.Pending {
 }
 
 func (p tab) press(keys ...string) {
-	p.t.Helper()
+	p.T.Helper()
 	for _, key := range keys {
-		p.Call("browser_press", p.on(args{"key": key}))
+		p.Do("browser_press", args{"key": key})
 	}
 }
 
 func TestPickingWithANote(t *testing.T) {
 	p := openPickable(t)
 	waiting := p.startPick(40, 80, 20)
-	lacks(t, p.snapshot(nil), "Esc")
+	sitetest.Lacks(t, p.snapshot(nil), "Esc")
 	p.Call("site_cursor", args{"x": 50, "y": 80, "click": true})
 	p.press("x", "Escape")
 	p.Call("site_cursor", args{"x": 50, "y": 80, "click": true})
 	p.press("a", "Shift+Enter", "b", "Enter")
 	picked := waiting.Wait()
-	has(t, string(picked.JSON), `"selector":"#save"`, `"note":"a\nb"`, `"text":"Save"`, `"rect":{"x":20,"y":60,"w":100,"h":40}`)
-	has(t, picked.Text, "selector: #save", `note: "a\nb"`)
-	lacks(t, p.snapshot(nil), "mousedown", "click", "keydown")
+	sitetest.Has(t, string(picked.JSON), `"selector":"#save"`, `"note":"a\nb"`, `"text":"Save"`, `"rect":{"x":20,"y":60,"w":100,"h":40}`)
+	sitetest.Has(t, picked.Text, "selector: #save", `note: "a\nb"`)
+	sitetest.Lacks(t, p.snapshot(nil), "mousedown", "click", "keydown")
 
 	p.Call("site_cursor", args{"x": 50, "y": 80, "click": true})
-	has(t, p.snapshot(nil), "click:save")
-	has(t, p.Call("site_pick", args{"action": "last"}).Text, "#save")
+	sitetest.Has(t, p.snapshot(nil), "click:save")
+	sitetest.Has(t, p.Call("site_pick", args{"action": "last"}).Text, "#save")
 	if log := readFile(t, filepath.Join(p.Workspace, "captures", "picks.jsonl")); strings.Count(log, "\n") != 1 || !strings.Contains(log, "#save") {
 		t.Errorf("picks.jsonl holds %s", log)
 	}
@@ -104,7 +104,7 @@ func TestPickingWithANote(t *testing.T) {
 func TestPickingInAFrameAfterAReload(t *testing.T) {
 	p := openPickable(t)
 	waiting := p.startPick(340, 280, 320)
-	p.Call("browser_navigate", p.on(args{"type": "reload"}))
+	p.Do("browser_navigate", args{"type": "reload"})
 	sitetest.Eventually(t, "the picker is armed again", func() bool {
 		p.Call("site_cursor", args{"x": 340, "y": 281})
 		p.Call("site_cursor", args{"x": 340, "y": 280})
@@ -113,7 +113,7 @@ func TestPickingInAFrameAfterAReload(t *testing.T) {
 	p.Call("site_cursor", args{"x": 340, "y": 280, "click": true})
 	sitetest.Eventually(t, "the note box opens", func() bool { return p.evaluate(`document.activeElement.localName`) == "sitehand-overlay" })
 	p.press("Enter")
-	has(t, string(waiting.Wait().JSON), ` >>> #pay"`, `"rect":{"x":320,"y":260,`)
+	sitetest.Has(t, string(waiting.Wait().JSON), ` >>> #pay"`, `"rect":{"x":320,"y":260,`)
 }
 
 func TestAPickThatComesToNothing(t *testing.T) {
@@ -127,5 +127,5 @@ func TestAPickThatComesToNothing(t *testing.T) {
 	if got := waiting.Wait(); got.Code != fault.Denied {
 		t.Errorf("Escape gave %s", got.Text)
 	}
-	has(t, p.Call("site_pick", args{"action": "list"}).Text, "picked nothing")
+	sitetest.Has(t, p.Call("site_pick", args{"action": "list"}).Text, "picked nothing")
 }

@@ -58,7 +58,7 @@ func TestUnreadableFramesAreMarkedAndHoldNothingUp(t *testing.T) {
 		snapshot = p.snapshot(nil)
 		return strings.Contains(snapshot, "not responding")
 	})
-	has(t, snapshot, `iframe "Stuck" [unreadable]`, `iframe "Gone" [unreadable]`, `button "Fine"`)
+	sitetest.Has(t, snapshot, `iframe "Stuck" [unreadable]`, `iframe "Gone" [unreadable]`, `button "Fine"`)
 }
 
 func TestFramesWithoutScriptsOrHTML(t *testing.T) {
@@ -79,7 +79,7 @@ func TestFramesWithoutScriptsOrHTML(t *testing.T) {
     - text: Framed
 - iframe "Blank" [ref]
 `)
-	has(t, p.Call("site_text", nil).Text, "Inert", "Drawn", "Framed")
+	sitetest.Has(t, p.Call("site_text", nil).Text, "Inert", "Drawn", "Framed")
 }
 
 func TestShadowRootsAndSlots(t *testing.T) {
@@ -95,7 +95,7 @@ func TestShadowRootsAndSlots(t *testing.T) {
 - text: Only text
 - video [ref]
 `)
-	has(t, p.Call("site_text", nil).String("text"), "Fallback\nBefore slotted after")
+	sitetest.Has(t, p.Call("site_text", nil).String("text"), "Fallback\nBefore slotted after")
 }
 
 func TestContentThatIsNotLaidOutYet(t *testing.T) {

@@ -6,13 +6,14 @@ import (
 
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 // evaluate runs an expression in the page's own world.
 func (p tab) evaluate(expression string) any {
-	p.t.Helper()
+	p.T.Helper()
 	var acted struct{ Results []struct{ Value any } }
-	p.Call("site_act", p.on(args{"steps": []args{{"op": "eval", "expression": expression}}})).Decode(&acted)
+	p.Do("site_act", args{"steps": []args{{"op": "eval", "expression": expression}}}).Decode(&acted)
 	return acted.Results[0].Value
 }
 
@@ -26,14 +27,14 @@ func TestARefStaysWithItsElement(t *testing.T) {
 	if refOf(t, second, "Renamed") != b || strings.Contains(first, "="+refOf(t, second, "New")+"]") {
 		t.Errorf("refs moved from\n%s\nto\n%s", first, second)
 	}
-	p.Call("browser_click", p.on(args{"ref": b}))
-	has(t, p.snapshot(nil), "Pressed Renamed", "[ref="+b+"] [focused]")
+	p.Do("browser_click", args{"ref": b})
+	sitetest.Has(t, p.snapshot(nil), "Pressed Renamed", "[ref="+b+"] [focused]")
 
 	p.evaluate(`b.replaceWith(b.cloneNode(true))`)
-	has(t, p.Fail("browser_snapshot", p.on(args{"target": b}), fault.StaleRef).Text, "button", "removed")
-	p.Call("browser_navigate", p.on(args{"type": "reload"}))
-	lacks(t, p.snapshot(nil), "="+b+"]", "="+refOf(t, first, `"A"`)+"]")
-	p.Fail("browser_snapshot", p.on(args{"target": refOf(t, first, `"A"`)}), fault.StaleRef)
+	sitetest.Has(t, p.Fail("browser_snapshot", p.With(args{"target": b}), fault.StaleRef).Text, "button", "removed")
+	p.Do("browser_navigate", args{"type": "reload"})
+	sitetest.Lacks(t, p.snapshot(nil), "="+b+"]", "="+refOf(t, first, `"A"`)+"]")
+	p.Refuse("browser_snapshot", args{"target": refOf(t, first, `"A"`)}, fault.StaleRef)
 }
 
 func TestRefsInFramesAndShadowRootsTakeInput(t *testing.T) {
@@ -43,10 +44,10 @@ func TestRefsInFramesAndShadowRootsTakeInput(t *testing.T) {
 			<div id=heard>Listener</div><script>heard.addEventListener("click", () => heard.append(" heard"))</script>`,
 	}))
 	first := p.snapshot(nil)
-	p.Call("browser_fill", p.on(args{"ref": refOf(t, first, "Closed"), "text": "one"}))
-	p.Call("browser_fill", p.on(args{"ref": refOf(t, first, "Open"), "text": "two"}))
-	p.Call("browser_click", p.on(args{"ref": refOf(t, first, "Listener")}))
-	has(t, p.snapshot(nil), "]: one", "]: two", "]: Listener heard")
+	p.Do("browser_fill", args{"ref": refOf(t, first, "Closed"), "text": "one"})
+	p.Do("browser_fill", args{"ref": refOf(t, first, "Open"), "text": "two"})
+	p.Do("browser_click", args{"ref": refOf(t, first, "Listener")})
+	sitetest.Has(t, p.snapshot(nil), "]: one", "]: two", "]: Listener heard")
 }
 
 func TestListenersAndRootsThatComeLater(t *testing.T) {
@@ -60,12 +61,12 @@ func TestListenersAndRootsThatComeLater(t *testing.T) {
 
 func TestDiff(t *testing.T) {
 	p := open(t, `<h1>Cart</h1><ul aria-label=Items><li id=tea>Tea<li>Jam</ul><input type=checkbox id=gift aria-label=Gift>`)
-	has(t, p.Call("browser_snapshot", p.on(args{"diff": true})).Text, "no earlier snapshot", `heading "Cart"`)
-	has(t, p.Call("browser_snapshot", p.on(args{"diff": true})).Text, "(no changes)")
+	sitetest.Has(t, p.Do("browser_snapshot", args{"diff": true}).Text, "no earlier snapshot", `heading "Cart"`)
+	sitetest.Has(t, p.Do("browser_snapshot", args{"diff": true}).Text, "(no changes)")
 	p.evaluate(`tea.parentNode.append(tea), gift.checked = true, gift.focus()`)
 	changes := p.snapshot(args{"diff": true})
-	has(t, changes, "  - list \"Items\"\n", "\n+   - listitem: ", "-   - listitem: ", `- - checkbox "Gift" [ref=`, `+ - checkbox "Gift" [checked]`)
-	lacks(t, changes, "Cart")
+	sitetest.Has(t, changes, "  - list \"Items\"\n", "\n+   - listitem: ", "-   - listitem: ", `- - checkbox "Gift" [ref=`, `+ - checkbox "Gift" [checked]`)
+	sitetest.Lacks(t, changes, "Cart")
 }
 
 func TestInteractiveAndFind(t *testing.T) {
@@ -81,7 +82,7 @@ func TestInteractiveAndFind(t *testing.T) {
 `)
 	same(t, p.snapshot(args{"find": "/^(yes|read)$/", "interactive": true}), "- link \"Read\" [ref]\n- dialog [ref]\n  - button \"Yes\" [ref]")
 	same(t, p.snapshot(args{"find": `link "read"`}), "- main [ref]\n  - link \"Read\" [ref]")
-	has(t, p.Call("browser_snapshot", p.on(args{"find": "absent"})).Text, "(no line matches)")
+	sitetest.Has(t, p.Do("browser_snapshot", args{"find": "absent"}).Text, "(no line matches)")
 }
 
 func TestAShownPasswordStaysMasked(t *testing.T) {
@@ -109,10 +110,10 @@ func TestControlsComeWithSelectors(t *testing.T) {
 	}
 	result := p.Call("site_snapshot", nil)
 	result.Decode(&listed)
-	has(t, result.Text, "1. button «Buy» [disabled] → ", `data-testid`, "2. input[password] «Key» = \"«redacted»\"", "«Gift» [checked]", "4. a «Go» → ")
-	lacks(t, string(result.JSON), "hunter2", "Gone")
+	sitetest.Has(t, result.Text, "1. button «Buy» [disabled] → ", `data-testid`, "2. input[password] «Key» = \"«redacted»\"", "«Gift» [checked]", "4. a «Go» → ")
+	sitetest.Lacks(t, string(result.JSON), "hunter2", "Gone")
 	for _, item := range listed.Snapshot.Items {
-		has(t, p.snapshot(args{"target": item.Selector}), "[ref="+item.Ref+"]")
+		sitetest.Has(t, p.snapshot(args{"target": item.Selector}), "[ref="+item.Ref+"]")
 	}
 	if last := listed.Snapshot.Items[3]; last.Box.X != 115 || last.Box.Y != 215 || !strings.Contains(last.Frame, ">>>") {
 		t.Errorf("the link in the frame is %+v", last)
