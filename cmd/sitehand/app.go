@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/hostapi/settings"
 	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/internal/textfile"
@@ -25,6 +27,10 @@ type app struct {
 	home    string
 	session string
 	flags   *pflag.FlagSet
+
+	stdout, stderr io.Writer
+	// guest is set when the hub runs the command for another process.
+	guest *guest
 
 	// defaults may be changed by a command before its first call.
 	defaults settings.Settings
@@ -46,13 +52,32 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 	}
 }
 
+func newApp(stdout, stderr io.Writer) *app {
+	return &app{defaults: settings.Defaults(), stdout: stdout, stderr: stderr}
+}
+
+// process is the one that the command was typed in.
+func (a *app) process() (config.Process, error) {
+	switch {
+	case a.guest == nil:
+		return config.ThisProcess(a.home)
+	case a.home != "":
+		return config.Process{}, errNeedsOwnProcess
+	}
+	return a.guest.Process, nil
+}
+
 // config reads the settings.
 func (a *app) config() (config.Config, error) {
-	given := map[string]string{"home": a.home}
+	process, err := a.process()
+	if err != nil {
+		return config.Config{}, err
+	}
+	given := map[string]string{}
 	for _, key := range config.Keys {
 		given[key.Name] = a.flags.Lookup(key.Flag()).Value.String()
 	}
-	return config.Load(a.defaults, given)
+	return config.Load(process, a.defaults, given)
 }
 
 // headlessByDefault keeps a window from opening unless the user asked for one. It must come before the first call.
@@ -66,8 +91,11 @@ func (a *app) hub() (*client.Client, error) {
 			return nil, err
 		}
 		config.Settings.Structured = !a.textOnly
-		session := "shell:" + cmp.Or(a.session, os.Getenv("SITEHAND_SESSION"), config.WorkingDir)
+		session := "shell:" + cmp.Or(a.session, launch.Env(config.Settings.Env).Get("SITEHAND_SESSION"), config.WorkingDir)
 		a.client = client.New(config, session)
+		if a.guest != nil {
+			a.client.Dial = a.guest.dial
+		}
 	}
 	return a.client, nil
 }
@@ -102,7 +130,7 @@ func (a *app) withPage(ctx context.Context, url string, use func(pageID string) 
 // print shows a reply's text or, with --json, its fields.
 func (a *app) print(reply wire.Reply) error {
 	if !a.json {
-		_, err := fmt.Println(reply.Text)
+		_, err := fmt.Fprintln(a.stdout, reply.Text)
 		return err
 	}
 	if reply.Fields == nil {
@@ -127,7 +155,7 @@ func (a *app) printJSON(value any) error {
 	if err := indented.Indent(jsontext.WithIndent("  ")); err != nil {
 		return err
 	}
-	_, err = os.Stdout.Write(append(indented, '\n'))
+	_, err = a.stdout.Write(append(indented, '\n'))
 	return err
 }
 

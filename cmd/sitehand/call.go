@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sitehand/sitehand/cmd/sitehand/early"
 	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/runtime/client"
 	"github.com/sitehand/sitehand/runtime/registry"
 )
 
@@ -30,6 +33,10 @@ key@FILE takes one value from a file, and key@- from standard input.
   sitehand call browser_run_code code@script.js`,
 		ValidArgsFunction: app.completeCall,
 		RunE: func(command *cobra.Command, args []string) error {
+			if early.Failure != nil {
+				config, err := app.config()
+				return cmp.Or(err, client.ExplainShortcut(config.Home, early.Failure))
+			}
 			if len(args) == 0 {
 				return app.listTools(command.Context())
 			}
@@ -50,7 +57,7 @@ key@FILE takes one value from a file, and key@- from standard input.
 func (a *app) callTool(ctx context.Context, tool string, arguments []string) error {
 	args, words := map[string]json.RawMessage{}, map[string]string{}
 	for _, argument := range arguments {
-		if err := parseArgument(argument, args, words); err != nil {
+		if err := a.parseArgument(argument, args, words); err != nil {
 			return err
 		}
 	}
@@ -70,13 +77,13 @@ func (a *app) callTool(ctx context.Context, tool string, arguments []string) err
 }
 
 // parseArgument adds a JSON object's members to args, or a key's text to words.
-func parseArgument(argument string, args map[string]json.RawMessage, words map[string]string) (err error) {
+func (a *app) parseArgument(argument string, args map[string]json.RawMessage, words map[string]string) (err error) {
 	object := argument
 	split := strings.IndexAny(argument, "=@")
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(argument), "{"):
 	case argument == "-" || strings.HasPrefix(argument, "@"):
-		if object, err = readText(strings.TrimPrefix(argument, "@")); err != nil {
+		if object, err = a.readArgument(strings.TrimPrefix(argument, "@")); err != nil {
 			return err
 		}
 	case split < 1:
@@ -84,7 +91,7 @@ func parseArgument(argument string, args map[string]json.RawMessage, words map[s
 	default:
 		key, value := argument[:split], argument[split+1:]
 		if argument[split] == '@' {
-			value, err = readText(value)
+			value, err = a.readArgument(value)
 			// The line break that ends a file or an echo is not part of a value such as a password.
 			value = strings.TrimSuffix(strings.TrimSuffix(value, "\n"), "\r")
 		}
@@ -97,6 +104,13 @@ func parseArgument(argument string, args map[string]json.RawMessage, words map[s
 	}
 	maps.Copy(args, members)
 	return nil
+}
+
+func (a *app) readArgument(path string) (string, error) {
+	if a.guest != nil {
+		return "", errNeedsOwnProcess
+	}
+	return readText(path)
 }
 
 func (a *app) tools(ctx context.Context) (tools []registry.Definition, err error) {

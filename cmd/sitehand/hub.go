@@ -30,7 +30,7 @@ func hubCommand(app *app) *cobra.Command {
 			defer stop()
 			// The client that started the hub reads one line, and may have gone by then.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			if err = hub.Run(ctx, home, func() { fmt.Println(wire.Ready) }); err != nil {
+			if err = hub.Run(ctx, home, runForGuest(home), func() { fmt.Println(wire.Ready) }); err != nil {
 				fmt.Println(err)
 			}
 			return err

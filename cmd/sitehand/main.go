@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sitehand/sitehand/hostapi/settings"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/runtime/wire"
 )
@@ -37,12 +36,12 @@ func usageError(format string, args ...any) error {
 
 func main() {
 	cobra.MousetrapHelpText = "" // on Windows, it lists all processes at every start
-	app := &app{defaults: settings.Defaults()}
-	command, err := newRoot(app).ExecuteContextC(context.Background())
+	app := newApp(os.Stdout, os.Stderr)
+	command, err := newRoot(app, commands...).ExecuteContextC(context.Background())
 	os.Exit(app.report(command, err))
 }
 
-func newRoot(app *app) *cobra.Command {
+func newRoot(app *app, commands ...func(*app) *cobra.Command) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "sitehand",
 		Short: "A real browser for AI agents",
@@ -83,7 +82,7 @@ func (a *app) report(command *cobra.Command, err error) int {
 		err = usageError("%w\nSee `%s --help`.", err, command.CommandPath())
 	}
 	failure := fault.From(err)
-	fmt.Fprintln(os.Stderr, failure)
+	fmt.Fprintln(a.stderr, failure)
 	if a.json && !a.printed {
 		_ = a.printJSON(map[string]any{"error": failure}) // the command has failed already
 	}

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"encoding/json"
+	"net"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -17,6 +18,8 @@ type Client struct {
 	home  string
 	hello wire.Hello
 	link  *link
+	// Dial, if set, is the way to the hub in place of its socket. No hub is started then.
+	Dial func() (net.Conn, error)
 }
 
 // New returns a client of the named session. Without a name, the session ends with the connection.
@@ -28,7 +31,12 @@ func New(config config.Config, session string) *Client {
 func (c *Client) Hub(ctx context.Context) (wire.Welcome, error) {
 	if c.link == nil {
 		var err error
-		if c.link, err = connect(ctx, c.home, c.hello); err != nil {
+		if c.Dial == nil {
+			c.link, err = connect(ctx, c.home, c.hello)
+		} else if c.link, err = greet(ctx, c.Dial, c.hello); err != nil {
+			err = lost(c.home)
+		}
+		if err != nil {
 			return wire.Welcome{}, err
 		}
 	}

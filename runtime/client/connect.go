@@ -9,13 +9,15 @@ import (
 	"os"
 	"time"
 
+	"github.com/sitehand/sitehand/internal/build"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/runtime/config"
+	"github.com/sitehand/sitehand/runtime/shortcut"
 	"github.com/sitehand/sitehand/runtime/wire"
 )
 
 // hubTimeout bounds each step of reaching or stopping a hub. One that is leaving closes its browsers first.
-const hubTimeout = 30 * time.Second
+const hubTimeout = shortcut.Patience
 
 // link is a connection on which the hub has said welcome.
 type link struct {
@@ -26,7 +28,7 @@ type link struct {
 
 func helloFor(config config.Config, session string) wire.Hello {
 	return wire.Hello{
-		Build: wire.Build(), Settings: config.Settings, WorkspaceChosen: config.WorkspaceChosen, Session: session,
+		Build: build.Stamp(), Settings: config.Settings, WorkspaceChosen: config.WorkspaceChosen, Session: session,
 	}
 }
 
@@ -35,7 +37,7 @@ func connect(ctx context.Context, home string, hello wire.Hello) (*link, error) 
 	// A hub that was just seen may leave before it is greeted, so starting can be needed more than once.
 	const maxStarts = 3
 	for starts := 0; ; starts++ {
-		link, err := greet(ctx, home, hello)
+		link, err := greet(ctx, socketOf(home), hello)
 		switch {
 		case err == nil:
 			return link, nil
@@ -50,8 +52,12 @@ func connect(ctx context.Context, home string, hello wire.Hello) (*link, error) 
 	}
 }
 
-func greet(ctx context.Context, home string, hello wire.Hello) (*link, error) {
-	conn, err := wire.Dial(home)
+func socketOf(home string) func() (net.Conn, error) {
+	return func() (net.Conn, error) { return wire.Dial(home) }
+}
+
+func greet(ctx context.Context, dial func() (net.Conn, error), hello wire.Hello) (*link, error) {
+	conn, err := dial()
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +73,7 @@ func greet(ctx context.Context, home string, hello wire.Hello) (*link, error) {
 
 // Stop ends the home's hub and waits until its browsers are gone. It returns the hub's process id, or 0 if none ran.
 func Stop(ctx context.Context, home string) (int, error) {
-	link, err := greet(ctx, home, wire.Hello{Stop: true})
+	link, err := greet(ctx, socketOf(home), wire.Hello{Stop: true})
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return 0, unreachable(home, err)
 	} else if err != nil {
@@ -87,6 +93,17 @@ func Stop(ctx context.Context, home string) (int, error) {
 func unreachable(home string, err error) error {
 	return fault.New(fault.BrowserUnavailable,
 		"sitehand's hub does not answer (%w). End the process that the last start in %s names.", err, wire.LogPath(home))
+}
+
+// ExplainShortcut words the failure of a command that was handed to the hub.
+func ExplainShortcut(home string, err error) error {
+	switch {
+	case errors.Is(err, shortcut.ErrLost):
+		return lost(home)
+	case errors.Is(err, shortcut.ErrSilent):
+		return unreachable(home, err)
+	}
+	return err
 }
 
 func lost(home string) error {

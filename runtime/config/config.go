@@ -1,5 +1,5 @@
 // Package config reads a client's settings: flags, then SITEHAND_ variables, then config.toml.
-// It runs in the client, so that one client's choices never govern another's session.
+// They are read for each client, so that one client's choices never govern another's session.
 package config
 
 import (
@@ -17,6 +17,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/hostapi/settings"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/suggest"
@@ -35,25 +36,37 @@ type Config struct {
 // choice is a value for a key, and where it was found.
 type choice struct{ text, origin, base string }
 
-// Load reads the settings. flags maps the names of keys, and "home", to what the command line gave.
-func Load(defaults settings.Settings, flags map[string]string) (Config, error) {
-	home, err := Home(flags["home"])
+// Process is the process whose settings are read.
+type Process struct {
+	Home, Dir string
+	Env       launch.Env
+}
+
+// ThisProcess describes the running process. home is what its command line gave.
+func ThisProcess(home string) (Process, error) {
+	home, err := Home(home)
+	if err != nil {
+		return Process{}, err
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return Process{}, fault.New(fault.InvalidArgument, "%w. Change to a folder that exists.", err)
+	}
+	return Process{Home: home, Dir: dir, Env: os.Environ()}, nil
+}
+
+// Load reads the settings. flags maps the names of keys to what the command line gave.
+func Load(process Process, defaults settings.Settings, flags map[string]string) (Config, error) {
+	fromFile, err := readFile(filepath.Join(process.Home, "config.toml"))
 	if err != nil {
 		return Config{}, err
 	}
-	cwd, err := os.Getwd()
-	if err != nil {
-		return Config{}, fault.New(fault.InvalidArgument, "%w. Change to a folder that exists.", err)
-	}
-	fromFile, err := readFile(filepath.Join(home, "config.toml"))
-	if err != nil {
-		return Config{}, err
-	}
-	config := Config{Home: home, WorkingDir: resolved(cwd), Settings: defaults}
+	cwd := process.Dir
+	config := Config{Home: process.Home, WorkingDir: resolved(cwd), Settings: defaults}
 	for _, key := range Keys {
 		for _, chosen := range []choice{
 			{flags[key.Name], "--" + key.Flag(), cwd},
-			{os.Getenv(key.Variable()), key.Variable(), cwd},
+			{process.Env.Get(key.Variable()), key.Variable(), cwd},
 			fromFile[key.Name],
 		} {
 			text := clean(chosen.text)
@@ -68,7 +81,7 @@ func Load(defaults settings.Settings, flags map[string]string) (Config, error) {
 	}
 	config.WorkspaceChosen = config.Settings.Workspace != ""
 	config.Settings.Workspace = Workspace(cmp.Or(config.Settings.Workspace, cwd))
-	config.Settings.Env = os.Environ()
+	config.Settings.Env = process.Env
 	return config, nil
 }
 

@@ -36,9 +36,17 @@ func setUp(t *testing.T, file string) (user, project string) {
 	return user, project
 }
 
+func load(flags map[string]string) (Config, error) {
+	process, err := ThisProcess("")
+	if err != nil {
+		return Config{}, err
+	}
+	return Load(process, settings.Defaults(), flags)
+}
+
 func mustLoad(t *testing.T, flags map[string]string) settings.Settings {
 	t.Helper()
-	config, err := Load(settings.Defaults(), flags)
+	config, err := load(flags)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +105,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 	} {
 		t.Run(file, func(t *testing.T) {
 			setUp(t, file)
-			_, err := Load(settings.Defaults(), nil)
+			_, err := load(nil)
 			if !fault.Is(err, fault.InvalidArgument) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "config.toml") {
 				t.Errorf("got %v, want %s", err, want)
 			}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/sitehand/sitehand/drivers/launch"
+	"github.com/sitehand/sitehand/internal/build"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/runtime/client"
@@ -110,7 +111,7 @@ func checkHub(ctx context.Context, config config.Config) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if running.Build < wire.Build() {
+	if running.Build < build.Stamp() {
 		return "", fault.New(fault.BrowserUnavailable,
 			"process %d is an older build, and still has clients or pages. Run `sitehand stop` when they can go.", running.PID)
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sitehand/sitehand/hostapi"
+	"github.com/sitehand/sitehand/internal/build"
 	"github.com/sitehand/sitehand/runtime/plugins"
 	"github.com/sitehand/sitehand/runtime/registry"
 	"github.com/sitehand/sitehand/runtime/wire"
@@ -37,6 +38,7 @@ type Hub struct {
 	plugins *plugins.Set
 	server  *mcp.Server
 	shells  shellSessions
+	runner  CommandRunner
 
 	// leaving ends when the hub is to exit, with the reason as its cause.
 	leaving context.Context
@@ -56,7 +58,7 @@ func addService(start func(*Hub) (stop func())) { services = append(services, st
 
 // Run serves the home until the hub is idle, is stopped or ctx ends. It calls ready once clients can connect;
 // if that is because another hub serves the home, it then returns at once.
-func Run(ctx context.Context, home string, ready func()) error {
+func Run(ctx context.Context, home string, runner CommandRunner, ready func()) error {
 	listener, release, err := claim(ctx, home)
 	if errors.Is(err, errServed) {
 		ready()
@@ -64,7 +66,7 @@ func Run(ctx context.Context, home string, ready func()) error {
 	} else if err != nil {
 		return err
 	}
-	h := &Hub{home: home, plugins: plugins.Open(home), build: wire.Build(), changed: make(chan struct{}, 1)}
+	h := &Hub{home: home, runner: runner, plugins: plugins.Open(home), build: build.Stamp(), changed: make(chan struct{}, 1)}
 	defer h.closeStoppers()
 	defer release()
 	defer holdBallast()()
@@ -123,8 +125,11 @@ func (h *Hub) serve(socket net.Conn) {
 		_ = stream.Write(welcome) // the hub stops whether or not the asker is still there
 		h.leave(errors.New("asked to stop"))
 		return
+	case hello.Command != nil && hello.Build != h.build: // its own build knows best what the command means
 	case h.admit(hello):
-		if stream.Write(welcome) == nil {
+		if hello.Command != nil {
+			h.runCommand(*hello.Command, socket)
+		} else if stream.Write(welcome) == nil {
 			newClient(h, hello, &transport{stream: stream, socket: socket}).serve()
 		}
 		h.mu.Lock()

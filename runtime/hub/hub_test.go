@@ -37,7 +37,7 @@ func connect(t testing.TB) (*Hub, *mcp.IOTransport, *wire.Stream) {
 
 	home := t.TempDir()
 	ready, ended := make(chan struct{}), make(chan error, 1)
-	go func() { ended <- Run(t.Context(), home, func() { close(ready) }) }()
+	go func() { ended <- Run(t.Context(), home, nil, func() { close(ready) }) }()
 	select {
 	case err := <-ended:
 		t.Fatal(err)

@@ -4,11 +4,11 @@ package wire
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"runtime/debug"
 
 	"github.com/sitehand/sitehand/hostapi/settings"
+	"github.com/sitehand/sitehand/runtime/shortcut"
 )
 
 // What sitehand adds to MCP. The Meta names are keys in the `_meta` of a tool call.
@@ -36,6 +36,8 @@ type Hello struct {
 	WorkspaceChosen bool `json:"workspaceChosen,omitzero"`
 	// Session names a session that outlives the connection. Without it, the connection is the session.
 	Session string `json:"session,omitzero"`
+	// Command asks the hub to carry out a command line. The connection then follows package shortcut, not MCP.
+	Command *shortcut.Command `json:"command,omitzero"`
 	// Stop asks the hub to exit. The connection closes when it has.
 	Stop bool `json:"stop,omitzero"`
 }
@@ -76,14 +78,4 @@ func Version() string {
 		return info.Main.Version
 	}
 	return "dev"
-}
-
-// Build tells binaries apart, even two of one version. That of a later build sorts after.
-func Build() string {
-	program, _ := os.Executable()
-	info, err := os.Stat(program)
-	if err != nil {
-		return ""
-	}
-	return info.ModTime().UTC().Format("2006-01-02T15:04:05.000Z")
 }
