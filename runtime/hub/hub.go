@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"runtime/metrics"
 	"slices"
 	"sync"
 	"time"
@@ -113,7 +114,6 @@ func (h *Hub) accept(listener net.Listener) {
 func (h *Hub) serve(socket net.Conn) {
 	keepOpen := context.AfterFunc(h.leaving, func() { socket.Close() })
 	stream := wire.NewStream(socket, socket, wire.MaxRequestBytes)
-	welcome := wire.Welcome{PID: os.Getpid(), Build: h.build, Goroutines: runtime.NumGoroutine()}
 	var hello wire.Hello
 	err := errors.Join(socket.SetReadDeadline(time.Now().Add(helloTimeout)), stream.Read(&hello), socket.SetReadDeadline(time.Time{}))
 	switch {
@@ -122,14 +122,14 @@ func (h *Hub) serve(socket net.Conn) {
 		h.mu.Lock()
 		h.stoppers = append(h.stoppers, socket)
 		h.mu.Unlock()
-		_ = stream.Write(welcome) // the hub stops whether or not the asker is still there
+		_ = stream.Write(h.welcome()) // the hub stops whether or not the asker is still there
 		h.leave(errors.New("asked to stop"))
 		return
 	case hello.Command != nil && hello.Build != h.build: // its own build knows best what the command means
 	case h.admit(hello):
 		if hello.Command != nil {
 			h.runCommand(*hello.Command, socket)
-		} else if stream.Write(welcome) == nil {
+		} else if stream.Write(h.welcome()) == nil {
 			newClient(h, hello, &transport{stream: stream, socket: socket}).serve()
 		}
 		h.mu.Lock()
@@ -139,6 +139,12 @@ func (h *Hub) serve(socket net.Conn) {
 	}
 	keepOpen()
 	socket.Close()
+}
+
+func (h *Hub) welcome() wire.Welcome {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(heap)
+	return wire.Welcome{PID: os.Getpid(), Build: h.build, Goroutines: runtime.NumGoroutine(), HeapBytes: heap[0].Value.Uint64()}
 }
 
 // admit counts a client in, unless the hub is leaving or has nothing to lose by making way for the client's newer build.

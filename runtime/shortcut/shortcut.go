@@ -1,6 +1,7 @@
 // Package shortcut has a running hub carry out a command line. The hub is warm, and a new process would spend
 // longer on setting up its libraries than most calls take.
 //
+// It runs before those are set up, so it imports little: see cmd/sitehand/early.
 // The command travels in the connection's first line. The hub answers with frames: a kind, a length and data.
 package shortcut
 
@@ -9,28 +10,37 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 	"time"
 )
 
-// Command is a command line, with what it needs of its process. A NUL ends each item of a list.
+// Command is a command line, with what it needs of its process.
 type Command struct {
-	Dir  []byte `json:"dir"`
-	Args []byte `json:"args"`
-	Env  []byte `json:"env"`
-}
-
-// Items splits one of a command's lists.
-func Items(list []byte) []string {
-	items := strings.Split(string(list), "\x00")
-	return items[:len(items)-1]
+	Dir  []byte   `json:"dir"`
+	Args [][]byte `json:"args"`
+	Env  [][]byte `json:"env"`
 }
 
 // hello is the first line, which the hub reads as a wire.Hello. Base64 needs no JSON encoder, and keeps any bytes.
-func hello(build, dir string, args, env []string) string {
-	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	list := func(items []string) string { return encode(strings.Join(items, "\x00") + "\x00") }
-	return `{"build":"` + build + `","command":{"dir":"` + encode(dir) + `","args":"` + list(args) + `","env":"` + list(env) + "\"}}\n"
+func hello(build, dir string, args, env []string) []byte {
+	line := appendText([]byte(`{"build":"`+build+`","command":{"dir":`), dir)
+	line = appendList(append(line, `,"args":`...), args)
+	line = appendList(append(line, `,"env":`...), env)
+	return append(line, "}}\n"...)
+}
+
+func appendText(line []byte, text string) []byte {
+	return append(base64.StdEncoding.AppendEncode(append(line, '"'), []byte(text)), '"')
+}
+
+func appendList(line []byte, items []string) []byte {
+	line = append(line, '[')
+	for i, item := range items {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = appendText(line, item)
+	}
+	return append(line, ']')
 }
 
 // Declined in place of an exit code says that nothing was done, and the process is to run the command itself.
@@ -59,7 +69,7 @@ type frameWriter struct {
 }
 
 func (w frameWriter) Write(data []byte) (int, error) {
-	size := len(data) // encoding/binary would bring in reflect
+	size := len(data) // encoding/binary needs reflect
 	header := []byte{w.kind, byte(size >> 24), byte(size >> 16), byte(size >> 8), byte(size)}
 	_, err := w.socket.Write(append(header, data...))
 	return len(data), err
@@ -84,9 +94,9 @@ func readFrame(socket io.Reader) (kind byte, data []byte, err error) {
 }
 
 // offer sends the first line and, if the hub takes the command, passes its output on.
-func offer(socket *os.File, hello string) (code int, err error) {
+func offer(socket *os.File, hello []byte) (code int, err error) {
 	if err = socket.SetDeadline(time.Now().Add(Patience)); err == nil {
-		_, err = socket.WriteString(hello)
+		_, err = socket.Write(hello)
 	}
 	if err == nil {
 		_, _, err = readFrame(socket)

@@ -46,8 +46,9 @@ type Hello struct {
 type Welcome struct {
 	PID   int    `json:"pid"`
 	Build string `json:"build"`
-	// Goroutines shows a hub that leaks them.
-	Goroutines int `json:"goroutines"`
+	// Goroutines and HeapBytes show a hub that leaks. The heap is what the last collection kept.
+	Goroutines int    `json:"goroutines"`
+	HeapBytes  uint64 `json:"heapBytes"`
 }
 
 // Ready is the line that a new hub prints once it, or a rival, takes connections. Any other line is its failure.

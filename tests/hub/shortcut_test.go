@@ -61,4 +61,6 @@ func TestACallWhoseHubDiesIsNotRepeated(t *testing.T) {
 	if hubs := hubsStarted(t, home); len(hubs) != 1 {
 		t.Errorf("started %v", hubs)
 	}
+	sitetest.Eventually(t, "the browser has gone", func() bool { return len(sitetest.Processes(home)) == 0 })
+	mustExit(t, 0, shell.CLI("call", "browser_open", "url="+origin))
 }

@@ -1,7 +1,7 @@
 // Package early hands `sitehand call` to a running hub before the binary's libraries are set up, which halves its time.
 //
 // Go sets up packages in the order of their paths, each as soon as its imports are ready. Every costly one needs
-// reflect, so this one comes first as long as nothing that it imports needs reflect too. A test holds it to that.
+// reflect, so this one comes first as long as it needs neither that nor strings. A test holds it to that.
 package early
 
 import (
