@@ -23,7 +23,7 @@ import (
 // A bareBrowser is the floor: sitehand's launcher and CDP client, sending the least that does each job.
 // It checks nothing, records nothing, and has no server between it and the benchmark.
 type bareBrowser struct {
-	*launch.Browser
+	drivers.Browser
 	tab *cdp.Session
 }
 

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -14,14 +15,15 @@ var disabledFeatures = []string{
 }
 
 // PageFlags make a browser that is ours alone quick and predictable, wherever it runs. Site isolation stays on.
-func PageFlags(headless, asRoot bool) []string {
+func PageFlags(headless, asRoot bool, features ...string) []string {
 	list := []string{
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-back-forward-cache", "--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input",
 		"--site-per-process",
-		"--enable-features=CDPScreenshotNewSurface", "--disable-features=" + strings.Join(disabledFeatures, ","),
+		"--enable-features=" + strings.Join(append(features, "CDPScreenshotNewSurface"), ","),
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	}
 	if headless {
 		// A full-page screenshot would take the scrollbars away anyway, and so change the layout.
@@ -39,5 +41,10 @@ func flags(options Options, dataDir string) []string {
 		// Nothing is kept, so do not ask the user's keyring for a key to protect it.
 		list = append(list, "--password-store=basic", "--use-mock-keychain")
 	}
-	return slices.Concat(list, PageFlags(options.Headless, os.Geteuid() == 0), options.Flags)
+	var features []string
+	if runtime.GOOS == "linux" {
+		// The network service has no sandbox here, so a process of its own only costs start-up time and a hop each request.
+		features = append(features, "NetworkServiceInProcess2")
+	}
+	return slices.Concat(list, PageFlags(options.Headless, os.Geteuid() == 0, features...), options.Flags)
 }

@@ -16,10 +16,7 @@ func main() {
 }
 
 func write(path string) error {
-	tools, err := registry.Builtin()
-	if err != nil {
-		return err
-	}
+	tools := registry.Builtin()
 	list, separator := []byte{}, "[\n"
 	for _, definition := range tools.Definitions(nil) {
 		line, err := json.Marshal(definition)

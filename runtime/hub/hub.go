@@ -67,13 +67,10 @@ func Run(ctx context.Context, home string, runner CommandRunner, ready func()) e
 	} else if err != nil {
 		return err
 	}
-	h := &Hub{home: home, runner: runner, plugins: plugins.Open(home), build: build.Stamp(), changed: make(chan struct{}, 1)}
+	h := &Hub{home: home, runner: runner, tools: registry.Builtin(), plugins: plugins.Open(home), build: build.Stamp(), changed: make(chan struct{}, 1)}
 	defer h.closeStoppers()
 	defer release()
 	defer holdBallast()()
-	if h.tools, err = registry.Builtin(); err != nil {
-		return errors.Join(err, listener.Close())
-	}
 	h.leaving, h.leave = context.WithCancelCause(ctx)
 	h.host = hostapi.NewHost(home)
 	h.host.OnChange(h.noteChange)

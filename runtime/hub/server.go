@@ -38,8 +38,8 @@ func newServer(tools *registry.Registry) (*mcp.Server, error) {
 		RootsListChangedHandler: func(ctx context.Context, _ *mcp.RootsListChangedRequest) { clientOf(ctx).forgetRoot() },
 	})
 	// The SDK is told of each tool so that it announces changes. Lists and calls differ by client, so serveTools answers them.
-	tools.Watch(func(name string, tool *registry.Tool) {
-		if tool == nil {
+	tools.Watch(func(name string, present bool) {
+		if !present {
 			server.RemoveTools(name)
 			return
 		}

@@ -17,18 +17,9 @@ import (
 
 var update = flag.Bool("update", false, "write docs/tools.md")
 
-func builtinDefinitions(t *testing.T) []Definition {
-	t.Helper()
-	tools, err := Builtin()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return tools.Definitions(nil)
-}
-
 func TestToolListIsSmall(t *testing.T) {
 	const maxBytes = 14_000
-	definitions := builtinDefinitions(t)
+	definitions := Builtin().Definitions(nil)
 	list, err := jsonx.Marshal(map[string]any{"tools": definitions})
 	if err != nil {
 		t.Fatal(err)
@@ -66,7 +57,7 @@ func TestToolsAreNamedAfterTheirFilesAndKeepToThePortableSchema(t *testing.T) {
 			}
 		}
 	}
-	for _, definition := range builtinDefinitions(t) {
+	for _, definition := range Builtin().Definitions(nil) {
 		if _, err := fs.Stat(scripts.Files, "tools/"+definition.Name+".js"); err != nil {
 			t.Error(err)
 		}
@@ -93,7 +84,7 @@ func TestToolReferenceIsCurrent(t *testing.T) {
 	escape := strings.NewReplacer("|", `\|`, "<", "&lt;", "*", `\*`, "\n", " ").Replace
 	var page strings.Builder
 	page.WriteString(strings.ReplaceAll(referenceIntroduction, "~", "`"))
-	for _, tool := range builtinDefinitions(t) {
+	for _, tool := range Builtin().Definitions(nil) {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n", tool.Name, escape(tool.Description))
 		parameters, err := tool.Parameters()
 		if err != nil {
@@ -118,8 +109,6 @@ func TestToolReferenceIsCurrent(t *testing.T) {
 
 func BenchmarkBuiltin(b *testing.B) {
 	for b.Loop() {
-		if _, err := Builtin(); err != nil {
-			b.Fatal(err)
-		}
+		Builtin().Definitions(nil)
 	}
 }

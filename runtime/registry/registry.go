@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sitehand/sitehand/hostapi"
@@ -19,27 +21,26 @@ import (
 // Registry is a set of tools that may change while it is in use.
 type Registry struct {
 	mu       sync.RWMutex
-	tools    map[string]*Tool
-	watchers []func(name string, tool *Tool)
+	tools    map[string]func() *Tool
+	watchers []func(name string, present bool)
 }
 
-// Builtin returns a registry of the tools in scripts/tools.
-func Builtin() (*Registry, error) {
-	entries, err := fs.Glob(scripts.Files, "tools/*.js")
-	if err != nil {
-		return nil, err
-	}
-	r := &Registry{tools: map[string]*Tool{}}
+// Builtin returns a registry of the tools in scripts/tools. Each is compiled on first need, as all of them
+// would hold up a new hub's first call by 10 ms.
+func Builtin() *Registry {
+	r := &Registry{tools: map[string]func() *Tool{}}
+	entries, _ := fs.Glob(scripts.Files, "tools/*.js") // the pattern is sound
 	for _, entry := range entries {
-		tool, err := Load(scripts.Files, entry)
-		if err == nil {
-			err = r.Add(tool)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", entry, err)
-		}
+		name := strings.TrimSuffix(path.Base(entry), ".js")
+		r.tools[name] = sync.OnceValue(func() *Tool {
+			tool, err := Load(scripts.Files, entry)
+			if err != nil || tool.Name != name {
+				panic(fmt.Sprintf("%s does not declare the tool %s: %v", entry, name, err))
+			}
+			return tool
+		})
 	}
-	return r, nil
+	return r
 }
 
 // Add registers a tool whose name is free.
@@ -49,9 +50,9 @@ func (r *Registry) Add(tool *Tool) error {
 	if r.tools[tool.Name] != nil {
 		return fault.New(fault.PluginError, "there is a tool named %s already. Choose another name.", tool.Name)
 	}
-	r.tools[tool.Name] = tool
+	r.tools[tool.Name] = func() *Tool { return tool }
 	for _, changed := range r.watchers {
-		changed(tool.Name, tool)
+		changed(tool.Name, true)
 	}
 	return nil
 }
@@ -62,18 +63,36 @@ func (r *Registry) Remove(name string) {
 	defer r.mu.Unlock()
 	delete(r.tools, name)
 	for _, changed := range r.watchers {
-		changed(name, nil)
+		changed(name, false)
 	}
 }
 
-// Watch reports every present and future tool, and nil for one that is removed. changed must not use the registry.
-func (r *Registry) Watch(changed func(name string, tool *Tool)) {
+// Watch reports every present and future tool, and each that is removed. changed must not use the registry.
+func (r *Registry) Watch(changed func(name string, present bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.watchers = append(r.watchers, changed)
-	for name, tool := range r.tools {
-		changed(name, tool)
+	for name := range r.tools {
+		changed(name, true)
 	}
+}
+
+// Has reports whether a name is taken.
+func (r *Registry) Has(name string) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.tools[name] != nil
+}
+
+// Takes reports whether there is a tool of that name with such an argument.
+func (r *Registry) Takes(name, argument string) bool {
+	tool, err := r.Find(name, nil)
+	return err == nil && tool.Input.Properties.Find(argument) != nil
+}
+
+// enabled needs r.mu.
+func (r *Registry) enabled(disabled []string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.tools)), func(name string) bool { return slices.Contains(disabled, name) })
 }
 
 // Definitions lists the tools that are not disabled, by name.
@@ -81,10 +100,8 @@ func (r *Registry) Definitions(disabled []string) []Definition {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	definitions := []Definition{}
-	for _, name := range slices.Sorted(maps.Keys(r.tools)) {
-		if !slices.Contains(disabled, name) {
-			definitions = append(definitions, r.tools[name].Definition())
-		}
+	for _, name := range r.enabled(disabled) {
+		definitions = append(definitions, r.tools[name]().Definition())
 	}
 	return definitions
 }
@@ -92,19 +109,15 @@ func (r *Registry) Definitions(disabled []string) []Definition {
 // Find returns the named tool, unless it is disabled.
 func (r *Registry) Find(name string, disabled []string) (*Tool, error) {
 	r.mu.RLock()
-	tool := r.tools[name]
-	r.mu.RUnlock()
-	switch {
+	defer r.mu.RUnlock()
+	switch tool := r.tools[name]; {
 	case tool == nil:
-		var names []string
-		for _, tool := range r.Definitions(disabled) {
-			names = append(names, tool.Name)
-		}
-		return nil, notATool(name, names)
+		return nil, notATool(name, r.enabled(disabled))
 	case slices.Contains(disabled, name):
 		return nil, fault.New(fault.Denied, "%s is turned off by the disabledTools setting. Ask the user to turn it on.", name)
+	default:
+		return tool(), nil
 	}
-	return tool, nil
 }
 
 func notATool(name string, names []string) error {

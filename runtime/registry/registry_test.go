@@ -158,9 +158,9 @@ func TestCappedKeepsAWholePrefix(t *testing.T) {
 }
 
 func TestWatchersAndScriptsSeeChanges(t *testing.T) {
-	tools := &Registry{tools: map[string]*Tool{}}
+	tools := &Registry{tools: map[string]func() *Tool{}}
 	var changes []string
-	tools.Watch(func(name string, tool *Tool) { changes = append(changes, fmt.Sprint(name, " ", tool != nil)) })
+	tools.Watch(func(name string, present bool) { changes = append(changes, fmt.Sprint(name, " ", present)) })
 	echo := toolWith(t, "(args) => args")
 	if first, second := tools.Add(echo), tools.Add(echo); first != nil || !fault.Is(second, fault.PluginError) {
 		t.Errorf("adding gave %v, then %v", first, second)

@@ -7,6 +7,7 @@ package sandbox
 import (
 	"context"
 	"encoding/json"
+	"sync"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -25,6 +26,8 @@ type Host func(ctx context.Context, method string, args json.RawMessage) (json.R
 // Program is compiled modules that share one scope. It is safe for concurrent use.
 type Program struct {
 	modules []*goja.Program
+	// rested holds runtimes in which a Call has ended and left nothing behind.
+	rested sync.Pool
 }
 
 // Compile prepares modules to be run any number of times.
@@ -49,12 +52,18 @@ func CompileSource(name, source string) (*goja.Program, error) {
 	return goja.CompileAST(tree, false)
 }
 
-// Call runs the program in a fresh runtime, calls one of its top-level functions and returns what that resolves to.
+// Call calls one of the program's top-level functions and returns what that resolves to.
+// A runtime may serve many calls, so the program must be trusted to keep nothing between them.
 func (p *Program) Call(ctx context.Context, host Host, function string, args ...json.RawMessage) (json.RawMessage, error) {
-	r := New()
-	return r.Run(ctx, host, func() (goja.Value, error) {
-		if err := r.Load(p); err != nil {
-			return nil, err
+	r, loaded := p.rested.Get().(*Runtime)
+	if !loaded {
+		r = New()
+	}
+	result, err := r.Run(ctx, host, func() (goja.Value, error) {
+		if !loaded {
+			if err := r.Load(p); err != nil {
+				return nil, err
+			}
 		}
 		callable, ok := goja.AssertFunction(r.VM.Get(function))
 		if !ok {
@@ -69,9 +78,15 @@ func (p *Program) Call(ctx context.Context, host Host, function string, args ...
 		}
 		return callable(goja.Undefined(), values...)
 	})
+	if err == nil && ctx.Err() == nil && len(r.pending) == 0 {
+		r.ctx, r.host = nil, nil
+		p.rested.Put(r)
+	}
+	return result, err
 }
 
-// Runtime is one script's world. It has one owner and is good for one Run.
+// Runtime is one script's world. It has one owner, and is good for another Run only if the last one succeeded
+// with its context alive and no call pending.
 type Runtime struct {
 	VM *goja.Runtime
 	// TimeoutPrototype, if set, is the prototype of the host's TIMEOUT errors.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/dop251/goja"
 	"go.uber.org/goleak"
@@ -130,6 +131,32 @@ func TestConversionAgreesWithJSON(t *testing.T) {
 			t.Fatalf("%s became %s", data, back)
 		}
 	})
+}
+
+func TestACallIsUntouchedByTheOnesBeforeIt(t *testing.T) {
+	program := compile(t, `async function run(how) {
+		if (how === "abandon") host.call("wait").then(() => {});
+		if (how === "reject") Promise.reject(new Error("unhandled"));
+		while (how === "loop");
+		return host.call("echo", how);
+	}`)
+	host := func(ctx context.Context, method string, args json.RawMessage) (json.RawMessage, error) {
+		if method == "wait" {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}
+		return args, nil
+	}
+	for range 10 {
+		for _, how := range []string{`"abandon"`, `"reject"`, `"loop"`} {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+			_, _ = program.Call(ctx, host, "run", json.RawMessage(how))
+			cancel()
+			if result, err := program.Call(t.Context(), host, "run", json.RawMessage(`"clean"`)); err != nil || string(result) != `"clean"` {
+				t.Fatalf("after %s: %s, %v", how, result, err)
+			}
+		}
+	}
 }
 
 func BenchmarkCall(b *testing.B) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"syscall"
 )
 
 // ServeIfAsked makes this process a worker if it was started as one, and then does not return.
@@ -24,7 +25,9 @@ func Serve(name string) {
 		die(fmt.Sprintf("there is no job kind %q", name))
 	}
 	kind := registered.(*Kind)
-	s := &server{conn: newConn(os.Stdin, os.Stdout), jobs: make(chan []byte, 1)}
+	// A reader that blocked its thread would make the job that it has just read wait for another one.
+	_ = syscall.SetNonblock(syscall.Stdin, true) // it is only slower without
+	s := &server{conn: newConn(os.NewFile(uintptr(syscall.Stdin), "jobs"), os.Stdout), jobs: make(chan []byte, 1)}
 	go s.read()
 	watchdog := limitMemory(kind.MemoryLimit)
 	for {
