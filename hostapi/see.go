@@ -53,17 +53,18 @@ func takeSnapshot(ctx context.Context, call *Call, args snapshotArgs) (snapshotR
 		MaxChars: limit, TotalChars: utf8.RuneCountInString(taken.Whole), Diff: taken.IsDiff,
 	}
 	if result.Truncated {
-		result.SnapshotPath, err = saveWhole(call, "snapshot", taken.Whole)
+		result.SnapshotPath, err = saveWhole(ctx, call, "snapshot", taken.Whole)
 	}
 	return result, err
 }
 
-// saveWhole keeps a redacted text that a reply has only part of.
-func saveWhole(call *Call, kind, text string) (string, error) {
+// saveWhole keeps a text that a reply has only part of. Like a reply, it may repeat a cookie or a secret learned late.
+func saveWhole(ctx context.Context, call *Call, kind, text string) (string, error) {
+	call.LearnCookies(ctx, text)
 	var random [4]byte
 	_, _ = rand.Read(random[:])
 	name := kind + "-" + workspace.Stamp() + "-" + hex.EncodeToString(random[:]) + ".txt"
-	return call.Session.Workspace().Save(workspace.Overflow, name, []byte(text))
+	return call.Session.Workspace().Save(workspace.Overflow, name, []byte(call.Session.Redactor().Text(text)))
 }
 
 type textArgs struct {
@@ -93,7 +94,7 @@ func readText(ctx context.Context, call *Call, args textArgs) (textResult, error
 	shown := see.FirstChars(whole, int(min(max(args.MaxChars, minTextChars), see.MaxChars)))
 	result := textResult{Text: shown, Chars: utf8.RuneCountInString(whole), Truncated: shown != whole}
 	if result.Truncated {
-		result.TextPath, err = saveWhole(call, "text", whole)
+		result.TextPath, err = saveWhole(ctx, call, "text", whole)
 	}
 	return result, err
 }

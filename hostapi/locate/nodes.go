@@ -2,7 +2,6 @@ package locate
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +19,7 @@ import (
 // which would keep the first frame's prototypes and fail every instanceof in its own.
 func NodesByFrame(ctx context.Context, p *page.Page, session *cdp.Session, nodes []cdptypes.BackendNodeID) map[*page.Frame][]cdptypes.BackendNodeID {
 	sorted := map[*page.Frame][]cdptypes.BackendNodeID{}
-	frames := slices.DeleteFunc(p.Frames(), func(frame *page.Frame) bool { return frame.Session() != session })
+	frames := framesOf(p, session)
 	if len(nodes) == 0 {
 		return sorted
 	}

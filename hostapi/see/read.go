@@ -16,6 +16,7 @@ import (
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/jsonx"
 )
 
 const (
@@ -56,14 +57,14 @@ func read(ctx context.Context, r *redact.Redactor, s scope) (v view, err error) 
 // readOnce sends the look-ups for closed roots and listeners ahead of the walk. They seldom bring news
 // to a document that has had them before, so there the walk does not wait for them, and is repeated if they do.
 func readOnce(ctx context.Context, r *redact.Redactor, s scope) (view, error) {
-	reach, err := locate.Link(ctx, s.frame)
+	reach, err := locate.Link(ctx, s.frame.Page().Main())
 	if err != nil {
 		return view{}, err
 	}
 	if len(reach.Frames) > 1 && s.MeasureOver != neverMeasure {
 		s.MeasureOver = 0
 	}
-	roots := locate.StartRootSearch(reach.Frames)
+	roots := reach.StartRootSearch()
 	listeners, err := startListenerSearch(ctx, reach.Frames)
 	if err != nil {
 		return view{}, err
@@ -91,23 +92,12 @@ type walk struct {
 	reach locate.Reach
 	lines outline
 	// fields are the text fields that hold something, by line.
-	fields map[int]field
-	// possibleHosts may have closed shadow roots that no search finds.
-	possibleHosts []page.Element
-}
-
-type field struct {
-	name   string
-	secret bool
+	fields map[int]locate.Field
 }
 
 func walkFrames(ctx context.Context, reach locate.Reach, s scope) (walk, error) {
-	w := walk{reach: reach, fields: map[int]field{}}
+	w := walk{reach: reach, fields: map[int]locate.Field{}}
 	err := w.addFrame(ctx, s, 0, true)
-	if err == nil && probeHosts(ctx, w.possibleHosts) {
-		w = walk{reach: reach, fields: map[int]field{}}
-		err = w.addFrame(ctx, s, 0, true)
-	}
 	return w, cmp.Or(err, context.Cause(ctx))
 }
 
@@ -122,19 +112,21 @@ func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) 
 	if err := s.frame.CallMinting(callCtx, "readOutline", &records, s); err != nil {
 		return err
 	}
+	head, records, _ := strings.Cut(records, "\n")
+	var census locate.Census
+	if err := jsonx.Unmarshal([]byte(head), &census); err != nil {
+		return err
+	}
+	w.reach.Censuses[s.frame] = census
 	w.lines = slices.Grow(w.lines, strings.Count(records, "\n"))
 	for record := range strings.Lines(records) {
 		l, key, secret := parseRecord(strings.TrimSuffix(record, "\n"))
 		l.depth, l.element.Frame, l.onScreen = l.depth+depth, s.frame, l.onScreen && onScreen
-		if l.role == "host" {
-			w.possibleHosts = append(w.possibleHosts, l.element)
-			continue
-		}
 		if len(w.lines) > 0 && w.lines[len(w.lines)-1].absorb(&l) {
 			continue
 		}
 		if l.text != "" && l.role != "iframe" && (secret || key != "") {
-			w.fields[len(w.lines)] = field{key, secret}
+			w.fields[len(w.lines)] = locate.Field{Name: key, Value: l.text, Secret: secret}
 		}
 		w.lines = append(w.lines, l)
 		if l.role == "iframe" {
@@ -194,32 +186,4 @@ func parseRecord(record string) (l line, key string, secret bool) {
 
 func restoreSeparators(field string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(field, "\x1e", "\n"), "\x1f", "\t")
-}
-
-// redacted masks the fields first, so that their values are known wherever else the page shows them.
-func (w *walk) redacted(r *redact.Redactor) outline {
-	for i, f := range w.fields {
-		if value := &w.lines[i].text; f.secret {
-			r.LearnPassword(*value)
-			*value = redact.Marker
-		} else {
-			*value = r.Value(redact.Element{Tag: "input", Name: f.name}, *value)
-		}
-	}
-	for i := range w.lines {
-		l := &w.lines[i]
-		if l.text != "" {
-			l.text = r.Text(l.text)
-		}
-		if l.name != "" {
-			l.name = Shorten(r.Text(l.name), maxNameChars)
-		}
-		if l.has("hint=") {
-			l.states = r.Text(l.states)
-		}
-		if l.url != "" {
-			l.url = Shorten(r.URL(l.url), maxURLChars)
-		}
-	}
-	return w.lines
 }

@@ -20,8 +20,9 @@ func Text(ctx context.Context, p *page.Page, r *redact.Redactor, target string) 
 	}
 	for range readAttempts {
 		var reach locate.Reach
-		if reach, err = locate.Prepare(ctx, s.frame); err == nil {
-			text, err = frameText(ctx, r, reach, s.frame, s.Root)
+		if reach, err = locate.Prepare(ctx, p.Main()); err == nil {
+			learnFields(r, reach)
+			text, err = frameText(ctx, reach, s.frame, s.Root)
 		}
 		if !errors.Is(err, page.ErrDocumentGone) {
 			break
@@ -30,24 +31,18 @@ func Text(ctx context.Context, p *page.Page, r *redact.Redactor, target string) 
 	return r.Text(tidyBlankLines(text)), err
 }
 
-func frameText(ctx context.Context, r *redact.Redactor, reach locate.Reach, frame *page.Frame, root int) (string, error) {
-	var visible struct {
-		Text    string   `json:"text"`
-		Secrets []string `json:"secrets"`
-	}
+func frameText(ctx context.Context, reach locate.Reach, frame *page.Frame, root int) (string, error) {
+	var visible string
 	if err := frame.Call(ctx, "readVisibleText", &visible, root); err != nil {
 		return "", err
 	}
-	for _, secret := range visible.Secrets {
-		r.LearnPassword(secret)
-	}
-	parts := strings.Split(visible.Text, "\x00")
+	parts := strings.Split(visible, "\x00")
 	for i := 1; i < len(parts); i += 2 {
 		child := frame.Page().Frame(cdptypes.FrameID(parts[i]))
 		parts[i] = "[a frame that could not be read]"
 		if child != nil && reach.Unreadable[child] == nil && !child.ShowsErrorPage() {
 			patient, cancel := context.WithTimeout(ctx, frameReadPatience)
-			if text, err := frameText(patient, r, reach, child, 0); err == nil {
+			if text, err := frameText(patient, reach, child, 0); err == nil {
 				parts[i] = text
 			}
 			cancel()

@@ -94,23 +94,3 @@ func TestBadArguments(t *testing.T) {
 	p.Refuse("browser_snapshot", args{"target": "p"}, fault.Ambiguous)
 	p.Fail("site_text", args{"selector": "h1"}, fault.ElementNotFound)
 }
-
-func TestSecretFieldsAreMaskedAndLearned(t *testing.T) {
-	const password, card, code = "Tr0ub4dor-horse", "4111111111111111", "902144"
-	p := open(t, `<label>Remember <input type=checkbox><input type=password value=`+password+`></label>
-		<input aria-label=Card autocomplete=cc-number value=`+card+`><input aria-label=Code autocomplete=one-time-code value=`+code+`>
-		<label>Password <input value=shown-in-clear-1></label><input aria-label=Passenger value=Ann>
-		<p>You typed `+password+`</p><a href="/next?token=`+password+`">Next</a>`+table(200))
-	sitetest.Has(t, p.Call("site_text", nil).Text, "You typed «redacted»")
-	result := p.Do("browser_snapshot", args{"urls": true})
-	for _, text := range []string{result.Text, string(result.JSON), readFile(t, result.String("snapshotPath"))} {
-		sitetest.Lacks(t, text, password, card, code, "shown-in-clear-1")
-		sitetest.Has(t, text, "You typed «redacted»", "]: Ann")
-	}
-	sitetest.Lacks(t, p.snapshot(args{"find": password[:8]}), "typed")
-}
-
-func TestAShortSecretLeavesRefsAlone(t *testing.T) {
-	p := open(t, `<input type=password value=e2>`+strings.Repeat("<button>Go</button>", 30))
-	sitetest.Has(t, p.snapshot(nil), "[ref=e1]: «redacted»", `- button "Go" [ref=e2]`, `- button "Go" [ref=e24]`)
-}

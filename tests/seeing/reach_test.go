@@ -134,3 +134,17 @@ func TestListenersOnElementsThatNoScriptHolds(t *testing.T) {
 - generic [clickable] [ref]: Forgotten
 `)
 }
+
+func TestClosedRootsThatHoldOnlyText(t *testing.T) {
+	p := openURL(t, browsertest.Serve(t, map[string]string{
+		"/": `<div><template shadowrootmode=closed>Drawn</template>Not drawn</div><button><span id=late></span></button>
+			<iframe src="http://other.test:{{port}}/inner"></iframe><iframe src=/inner></iframe>
+			<p><template shadowrootmode=closed><!-- never found --></template></p><script>document.body.append("")</script>`,
+		"/inner": `<div><template shadowrootmode=closed><h1><template shadowrootmode=closed>Nested</template></h1></template></div>`,
+	}))
+	frame := "\n- iframe [ref]\n  - heading \"Nested\" [level=1]"
+	sitetest.Has(t, p.Do("site_text", nil).String("text"), "Drawn", "Nested")
+	same(t, p.snapshot(nil), "- text: Drawn\n- button [ref]"+frame+frame)
+	p.evaluate(`late.attachShadow({ mode: "closed" }).append("Late")`)
+	same(t, p.snapshot(nil), "- text: Drawn\n- button \"Late\" [ref]"+frame+frame)
+}

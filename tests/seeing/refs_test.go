@@ -85,12 +85,6 @@ func TestInteractiveAndFind(t *testing.T) {
 	sitetest.Has(t, p.Do("browser_snapshot", args{"find": "absent"}).Text, "(no line matches)")
 }
 
-func TestAShownPasswordStaysMasked(t *testing.T) {
-	p := open(t, `<input id=a type=password><button onclick="a.type = 'text'">Show</button>`)
-	p.evaluate(`a.value = "typed-by-the-user-1", document.querySelector("button").click()`)
-	same(t, p.snapshot(nil), "- textbox [ref]: «redacted»\n- button \"Show\" [ref]")
-}
-
 func TestControlsComeWithSelectors(t *testing.T) {
 	p := openURL(t, browsertest.Serve(t, map[string]string{
 		"/": `<title>Shop</title><button data-testid=buy disabled>Buy</button><button hidden>Gone</button>

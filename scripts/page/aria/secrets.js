@@ -11,6 +11,9 @@ const secretAutocomplete = /\b(?:(?:current|new)-password|one-time-code|cc-(?:nu
 const secretFieldWords =
   /(?:^| )(?:pass ?(?:word|wd|phrase|code)|pass|pwd?|pin|t?otp|[2m] ?fa|cv[vc]|csc|secret|api ?key|(?:access|auth|api) token|private key|(?:card|cc) ?(?:number|num|no)|(?:security|verification|one time|recovery) code)(?: |$)|пароль|密码|passwort|contraseña|mot de passe/;
 const notSecretWords = /\b(?:boarding|hint|search|question)\b/;
+const unfilledInputTypes = /^(?:button|checkbox|file|image|radio|reset|submit)$/;
+/** The host learns nothing longer. */
+const maxLearnedChars = 8192;
 const typedInputTypes = new Set(["text", "tel", "number"]);
 
 /**
@@ -25,6 +28,23 @@ export function isSecretField(element) {
   const labels = labelElementsOf(element).map(dom.text);
   const captions = [element.name, element.id, element.placeholder, element.ariaLabel ?? "", ...labels];
   return captions.some(namesSecret) || /^(?:disc|circle|square)$/.test(textSecurityOf(element));
+}
+
+/**
+ * The scope's fields, displayed or not, whose values the host may have to learn. It judges a field by its name too.
+ * @param {ParentNode} scope
+ */
+export function filledFieldsIn(scope) {
+  const filled = [];
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (dom.queryAll(scope, "input,textarea"));
+  for (let i = 0; i < fields.length; i++) {
+    const field = fields[i];
+    const { value } = field;
+    if (!value || value.length > maxLearnedChars || unfilledInputTypes.test(field.type)) continue;
+    const [name, secret] = [(field.name || field.id).toWellFormed(), isSecretField(field)];
+    if (name || secret) filled.push({ name, value: value.toWellFormed(), secret, hidden: field.type === "hidden" });
+  }
+  return filled;
 }
 
 /** @param {Element} element */

@@ -1,20 +1,48 @@
-// Closed shadow roots, which the host finds with the debugger's search and hands over.
+// Closed shadow roots. The host compares this document's count of its nodes with the debugger's, which sees into them,
+// and hands over the roots that make the difference.
 
+import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
+import { filledFieldsIn } from "../aria/secrets.js";
 import { closedRoots, shadowRootOf } from "../tree.js";
 
+/** @type {ShadowRoot[]} The roots that the last look at every element found. */
+let countedRoots = [];
+const nodeCounter = new XPathEvaluator().createExpression("count(descendant-or-self::node())");
+
 /**
- * How many known shadow roots have an element in them. If the search found as many, it found nothing new.
- * @param {ParentNode} [scope]
- * @returns {number}
+ * Counts the nodes in the document and its known shadow roots, and lists the fields there that may hold a secret.
+ * @param {boolean} [afresh] Whether to look for roots again, which is needed only once the counts have differed.
  */
-export function countShadowRoots(scope = document) {
-  let count = 0;
+export function takeCensus(afresh = false) {
+  const top = dom.documentElement(document);
+  countedRoots = afresh ? shadowRootsUnder(document, []) : countedRoots.filter((root) => root.isConnected);
+  let nodes = top ? countNodes(top) : 0;
+  for (const root of countedRoots) {
+    for (let child = root.firstChild; child; child = dom.nextSibling(child)) {
+      nodes += child instanceof Element ? countNodes(child) : 1;
+    }
+  }
+  return { nodes, fields: withAriaCache(() => [document, ...countedRoots].flatMap(filledFieldsIn)) };
+}
+
+/** @param {Element} top */
+function countNodes(top) {
+  return nodeCounter.evaluate(top, XPathResult.NUMBER_TYPE).numberValue;
+}
+
+/**
+ * @param {ParentNode} scope
+ * @param {ShadowRoot[]} roots
+ */
+function shadowRootsUnder(scope, roots) {
   for (const element of dom.queryAll(scope, "*")) {
     const root = shadowRootOf(element);
-    if (root?.firstElementChild) count += 1 + countShadowRoots(root);
+    if (!root) continue;
+    roots.push(root);
+    shadowRootsUnder(root, roots);
   }
-  return count;
+  return roots;
 }
 
 /**
@@ -32,6 +60,3 @@ export function adoptShadowRoots(nodes) {
   }
   return learned;
 }
-
-/** Answers as soon as the frame's process is free to. */
-export function answerHost() {}

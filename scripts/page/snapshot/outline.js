@@ -4,6 +4,7 @@ import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
 import { focusedElement } from "../aria/flat.js";
 import { elementOf, refOf } from "../refs.js";
+import { takeCensus } from "../selectors/roots.js";
 import { OutlineWalk } from "./walk.js";
 
 /** @typedef {import("./line.js").OutlineLine} OutlineLine */
@@ -12,18 +13,16 @@ import { OutlineWalk } from "./walk.js";
 const lineOverheadChars = 40;
 
 /**
- * One record a line, its fields parted by tabs: depth, role, flags, text, name, ref, states, URL, key.
- * Records with the role "host" are not lines, but elements for the host to look into.
+ * The census as a line of JSON, which saves the host a call. Then one record a line, its
+ * fields parted by tabs: depth, role, flags, text, name, ref, states, URL, key.
  * @param {{root?: number, urls?: boolean, measureOver: number}} options
  *   Finding out what is on screen costs time, so it is done only for over `measureOver` characters.
  */
 export function readOutline({ root, urls = false, measureOver }) {
   const top = root ? elementOf(root) : dom.documentElement(document);
-  if (!top) return "";
-  const walk = new OutlineWalk(top);
-  const lines = withAriaCache(() => walk.read());
+  const [census, lines] = withAriaCache(() => [takeCensus(), top ? new OutlineWalk(top).read() : []]);
   const focused = focusedElement();
-  let records = "";
+  let records = `${JSON.stringify(census)}\n`;
   /** @type {(line: OutlineLine, depth: number, measure: boolean) => void} */
   const write = (line, depth, measure) => {
     const { node, role } = line;
@@ -42,7 +41,6 @@ export function readOutline({ root, urls = false, measureOver }) {
   };
   const measure = exceedsSize(lines, measureOver);
   for (const line of lines) write(line, 0, measure);
-  for (const host of walk.possibleHosts) records += `0\thost\t\t\t\t${refOf(host)}\n`;
   return records.toWellFormed();
 }
 

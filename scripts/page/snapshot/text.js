@@ -3,25 +3,21 @@
 import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
 import { flatParent } from "../aria/flat.js";
-import { isSecretField } from "../aria/secrets.js";
 import { drawnChildren } from "../aria/visibility.js";
 import { elementOf } from "../refs.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
 
 /**
- * The visible text, with each child frame's id between two NUL characters, and the values of the secret fields.
+ * The visible text, with each child frame's id between two NUL characters.
  * @param {number} ref The element to read, or 0 for the document.
  */
 export function readVisibleText(ref) {
   const root = ref ? elementOf(ref) : (dom.body(document) ?? dom.documentElement(document));
   /** @type {Set<Element>} The elements whose `innerText` would miss something. */
   const partial = new Set();
-  /** @type {string[]} */
-  const secrets = [];
   const survey = (/** @type {ParentNode} */ scope) => {
     for (const element of dom.queryAll(scope, "*")) {
       if (overlayHosts.has(element)) continue;
-      if (element instanceof HTMLInputElement && element.value && isSecretField(element)) secrets.push(element.value);
       const shadow = shadowRootOf(element);
       if (shadow) survey(shadow);
       if (!shadow && !frameIds.has(element) && dom.tag(element) !== "slot" && !isDeferred(element)) continue;
@@ -31,7 +27,7 @@ export function readVisibleText(ref) {
     }
   };
   withAriaCache(() => survey(document));
-  return { text: root ? textUnder(root, partial).toWellFormed() : "", secrets };
+  return root ? textUnder(root, partial).toWellFormed() : "";
 }
 
 /**

@@ -15,7 +15,6 @@ import { attachLine, dropTextGivenBy, nameLine } from "./tidy.js";
 const maxOutlineElements = 500_000;
 const maxOutlineChars = 10_000_000;
 const maxOutlineDepth = 1000;
-const maxPossibleHosts = 200;
 
 const undrawnTags = wordSet("clipPath defs desc head marker mask metadata noscript pattern script style symbol title");
 const opaqueTags = wordSet("audio canvas embed frame iframe img input meter progress select textarea video");
@@ -41,8 +40,6 @@ export class OutlineWalk {
   preformatted = false;
   /** The limit that cut the walk short, if any. */
   cut = "";
-  /** @type {Element[]} Custom elements that may hold a closed shadow root with only text in it. */
-  possibleHosts = [];
 
   /** @param {Element} root */
   constructor(root) {
@@ -84,9 +81,6 @@ export class OutlineWalk {
       this.visitChildren(element, tag, line ?? parent, visible, pointer || isControl || line?.role === "label");
     }
     this.separate(line ? "block" : flow, line ?? parent);
-    if (tag.includes("-") && this.possibleHosts.length < maxPossibleHosts && isUnaskedHost(element)) {
-      this.possibleHosts.push(element);
-    }
     if (!line) return;
     if (scrolls) line.states.push("scrollable");
     line.hasRef ||= scrolls;
@@ -261,17 +255,4 @@ function isInFlexRow(element) {
   if (!parent) return false;
   const style = liveStyleOf(parent);
   return style.display.endsWith("flex") && style.flexDirection === "row";
-}
-
-/** @type {WeakSet<Element>} */
-const askedHosts = new WeakSet();
-
-/**
- * True once for a custom element that takes up room and seems to hold nothing.
- * @param {Element} element
- */
-function isUnaskedHost(element) {
-  if (element.firstChild || askedHosts.has(element) || shadowRootOf(element) || !isVisible(element)) return false;
-  askedHosts.add(element);
-  return true;
 }
