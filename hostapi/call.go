@@ -26,12 +26,12 @@ type Call struct {
 	onPlaced func()
 	deferred []func()
 	images   []Image
-	notices  []string
+	notices  notices
 }
 
 // turn is a call's place in a page's queue.
 type turn struct {
-	begins <-chan struct{}
+	begins chan struct{}
 	ends   chan struct{}
 }
 
@@ -126,7 +126,7 @@ func (c *Call) Defer(cleanup func()) {
 }
 
 // stuckPatience is how long a page gets to answer after a call on it has run out of time.
-const stuckPatience = 500 * time.Millisecond
+const stuckPatience = 400 * time.Millisecond
 
 // End runs the cleanups and gives up the call's turns.
 func (c *Call) End() {
@@ -142,28 +142,36 @@ func (c *Call) End() {
 	outermost := c.outermost.Load()
 	timedOut := outermost != nil && errors.Is((*outermost).Err(), context.DeadlineExceeded)
 	for owned, place := range turns {
-		select {
-		case <-place.begins:
-			if timedOut {
-				go func() {
-					c.unstick(owned.Page)
-					close(place.ends)
-				}()
-			} else {
-				close(place.ends)
+		hadTurn := isClosed(place.begins)
+		if hadTurn && !timedOut {
+			close(place.ends)
+			continue
+		}
+		go func() {
+			defer close(place.ends)
+			if <-place.begins; hadTurn {
+				c.unstick(owned.Page)
 			}
-		default:
-			go func() {
-				<-place.begins
-				close(place.ends)
-			}()
+		}()
+	}
+}
+
+// Unstick stops the scripts that keep the call's pages from answering.
+func (c *Call) Unstick() {
+	var pages sync.WaitGroup
+	c.mu.Lock()
+	for owned, place := range c.turns {
+		if isClosed(place.begins) {
+			pages.Go(func() { c.unstick(owned.Page) })
 		}
 	}
+	c.mu.Unlock()
+	pages.Wait()
 }
 
 func (c *Call) unstick(p *page.Page) {
 	if p.Unstick(stuckPatience) {
-		c.Session.Notify("A script that kept the page from answering was stopped. Reload the page if it misbehaves.")
+		c.Session.Notify("A script that kept " + p.ID + " from answering was stopped. Reload the page if it misbehaves.")
 	}
 }
 
@@ -179,21 +187,6 @@ func (c *Call) Images() []Image {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.images
-}
-
-// Notify adds a line to the reply.
-func (c *Call) Notify(text string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.notices = append(c.notices, text)
-}
-
-// Notices returns the call's own lines, and takes what has happened in the session that no reply has told yet.
-func (c *Call) Notices() []string {
-	c.mu.Lock()
-	notices := slices.Clone(c.notices)
-	c.mu.Unlock()
-	return append(notices, c.Session.takeNews()...)
 }
 
 // CallState returns a feature's own state for the call, which create makes on first need.

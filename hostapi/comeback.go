@@ -18,8 +18,6 @@ import (
 const (
 	// maxAbsence is how long a page stays away for a link that is broken. For a pause there is no limit.
 	maxAbsence = 30 * time.Second
-	// ownerCheck is how often a paused page looks whether its session has ended.
-	ownerCheck = 5 * time.Second
 	// comebackTimeout bounds attaching to a tab again.
 	comebackTimeout = 10 * time.Second
 )
@@ -62,24 +60,26 @@ func (h *Host) pageEnded(owned *ownedPage) {
 // nextLink returns nil if the link stays away, or the session ends first.
 func (h *Host) nextLink(s *Session) *relay.Browser {
 	bridge := Service[*relay.Bridge](h)
-	for giveUp := time.Now().Add(maxAbsence); time.Now().Before(giveUp); {
+	var giveUp <-chan time.Time
+	for {
 		changed := bridge.Changed()
 		browser, err := bridge.Peek(context.Background())
-		h.mu.Lock()
-		closed := s.closed
-		h.mu.Unlock()
-		if err == nil || closed {
+		switch {
+		case err == nil:
 			return browser
-		}
-		if fault.Is(err, fault.Paused) {
-			giveUp = time.Now().Add(maxAbsence)
+		case fault.Is(err, fault.Paused):
+			giveUp = nil
+		case giveUp == nil:
+			giveUp = time.After(maxAbsence)
 		}
 		select {
 		case <-changed:
-		case <-time.After(ownerCheck):
+		case <-giveUp:
+			return nil
+		case <-s.ended:
+			return nil
 		}
 	}
-	return nil
 }
 
 func (h *Host) bringBack(away *ownedPage, browser *relay.Browser) {
@@ -87,7 +87,7 @@ func (h *Host) bringBack(away *ownedPage, browser *relay.Browser) {
 	defer cancel()
 	s := away.session()
 	back, err := s.takeTab(ctx, browser, away.Tab().ID, away.source)
-	if err != nil {
+	if err != nil || back.session() != s {
 		return
 	}
 	back.Succeed(away.Page)

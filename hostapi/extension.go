@@ -98,9 +98,5 @@ func (s *Session) takeTab(ctx context.Context, browser *relay.Browser, tabID, so
 	if err = errors.Join(link.err, err); err != nil {
 		return nil, err
 	}
-	session, err := browser.Attach(ctx, tabID)
-	if err != nil {
-		return nil, err
-	}
-	return s.adopt(browser, tab, session, source, nil), nil
+	return s.follow(ctx, browser, tab, source)
 }

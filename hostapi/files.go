@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/hostapi/workspace"
+	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/textfile"
 )
 
@@ -38,4 +40,25 @@ func writeTextFile(ctx context.Context, call *Call, file textFile) (path string,
 		err = os.WriteFile(path, []byte(call.Session.Redactor().Text(file.Text)), 0o644)
 	}
 	return path, workspace.FileError(err)
+}
+
+// keepDownload copies a finished download into the workspace.
+func keepDownload(s *Session, name string, file drivers.DownloadEnded) (path string, size int64, err error) {
+	source, err := os.Open(file.Path)
+	if err != nil {
+		return "", 0, fault.New(fault.Denied,
+			"the browser saved it on its own disk, which sitehand cannot read. Fetch the URL from browser_run_code instead.")
+	}
+	if file.Temporary {
+		defer os.Remove(file.Path)
+	}
+	defer source.Close()
+	if path, err = s.Workspace().SaveFrom("", workspace.Downloads, s.redactor.Text(name), source); err != nil {
+		return "", 0, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", 0, workspace.FileError(err)
+	}
+	return path, info.Size(), nil
 }

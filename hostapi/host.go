@@ -5,9 +5,12 @@ package hostapi
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/singleflight"
 
 	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/internal/notify"
@@ -19,6 +22,10 @@ type Host struct {
 	Home     string
 	services sync.Map // reflect.Type to the service
 	changes  notify.List[struct{}]
+	// attaching gives a tab one owner, however many claim it at once.
+	attaching singleflight.Group
+	// leftovers are the temporary profiles of an earlier hub.
+	leftovers []os.DirEntry
 
 	// mu guards the tables only, and is never held across a call to a browser.
 	mu       sync.Mutex
@@ -30,13 +37,21 @@ type Host struct {
 
 // NewHost removes what the browsers of an earlier hub left in the home. The caller holds the home's lock.
 func NewHost(home string) *Host {
-	_ = os.RemoveAll(launch.ScratchRoot(home)) // what stays is tried again at the next start
-	go scripts.PageModules("invokeForHost")    //nolint:errcheck // it indexes the scripts while a browser starts, and is asked again
-	return &Host{
+	go scripts.PageModules("invokeForHost") //nolint:errcheck // it indexes the scripts while a browser starts, and is asked again
+	h := &Host{
 		Home:     home,
 		sessions: map[*Session]bool{},
 		pages:    map[string]*ownedPage{},
 		browsers: map[string]*sharedBrowser{},
+	}
+	h.leftovers, _ = os.ReadDir(launch.ScratchRoot(home)) // no folder is no leftovers
+	h.sweep()
+	return h
+}
+
+func (h *Host) sweep() {
+	for _, leftover := range h.leftovers {
+		_ = os.RemoveAll(filepath.Join(launch.ScratchRoot(h.Home), leftover.Name())) // what stays is tried again at the next start
 	}
 }
 
@@ -62,6 +77,7 @@ func (h *Host) Close() {
 		closing.Go(session.Close)
 	}
 	closing.Wait()
+	h.sweep() // a killed hub's browser may have been writing still, as it ended
 }
 
 // Provide hands a service of the runtime down to the methods that ask for its type.

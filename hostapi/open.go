@@ -2,25 +2,15 @@ package hostapi
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net"
-	"slices"
-	"strings"
-	"sync/atomic"
-
-	"golang.org/x/net/publicsuffix"
+	"time"
 
 	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/hostapi/page"
-	"github.com/sitehand/sitehand/hostapi/traffic"
-	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
 func init() {
 	Register("page.open", openPage)
-	Register("page.claim", claimPage)
 	Register("page.close", closePage)
 }
 
@@ -66,207 +56,66 @@ func (c *Call) open(ctx context.Context, args openArgs, purpose Purpose) (openRe
 		return owned.Navigate(ctx, url, page.Usable)
 	})
 	if err != nil {
-		// The caller gets no pageId, so it could never close the tab.
-		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
-		defer cancel()
-		return openResult{}, errors.Join(err, s.Host.letGo(cleanup, owned, true))
+		s.Host.discard(owned, true) // the caller gets no pageId, so it could never close the tab
+		return openResult{}, err
 	}
 	s.makeCurrent(owned)
 	return openResult{arrived, link.browser().Info().Kind, owned.Tab().Number}, nil
 }
 
+// newTabTimeout bounds the making of a tab that no call waits for any more.
+const newTabTimeout = 2 * time.Minute
+
+// newTab does not stop halfway when ctx ends, since only the browser's answer names the tab to close.
 func (c *Call) newTab(ctx context.Context, link *browserLink, url string) (*ownedPage, error) {
-	if err := c.Session.checkRoom(); err != nil {
-		return nil, err
-	}
-	tab, err := link.browser().Open(ctx, drivers.OpenRequest{Context: link.jar, URL: url, SessionID: c.Session.ID})
+	s := c.Session
+	arrived, err := s.reserve()
 	if err != nil {
 		return nil, err
 	}
-	return c.attach(ctx, link.browser(), tab, sourceOpen)
-}
-
-func (s *Session) checkRoom() error {
-	if len(s.Pages()) >= maxPagesPerSession {
-		return fault.New(fault.Limit, "this session has %d pages open. Close one with browser_close.", maxPagesPerSession)
-	}
-	return nil
-}
-
-func (c *Call) attach(ctx context.Context, browser drivers.Browser, tab drivers.Tab, source string) (*ownedPage, error) {
-	session, err := browser.Attach(ctx, tab.ID)
-	if err != nil {
-		return nil, err
-	}
-	owned := c.Session.adopt(browser, tab, session, source, nil)
-	if err = c.takeTurn(ctx, owned); err == nil {
-		patient, cancel := withTimeout(ctx, c.Session.Settings().RequestTimeoutMs)
-		defer cancel()
-		err = owned.Ready(patient)
-	}
-	if err == nil || fault.Is(err, fault.DialogOpen) {
-		return owned, nil
-	}
+	var owned *ownedPage
+	made := make(chan error)
 	go func() {
-		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
+		making, cancel := context.WithTimeout(context.WithoutCancel(ctx), newTabTimeout)
 		defer cancel()
-		_ = c.Session.Host.letGo(cleanup, owned, source == sourceOpen) // the page ends either way
-		session.End(err)
+		tab, err := link.browser().Open(making, drivers.OpenRequest{Context: link.jar, URL: url, SessionID: s.ID})
+		if err == nil {
+			owned, err = s.follow(making, link.browser(), tab, sourceOpen)
+		}
+		arrived()
+		if err == nil && owned.session() != s {
+			err = fault.New(fault.PageForeignSession, "another session claimed the tab as it opened. Open the page again.")
+		}
+		select {
+		case made <- err:
+		case <-ctx.Done():
+			if err == nil {
+				s.Host.discard(owned, true)
+			}
+		}
 	}()
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fault.New(fault.Timeout, "the tab does not answer: it may be asleep, busy or showing a dialog. Focus or reload it, then try again.")
+	select {
+	case err = <-made:
+	case <-ctx.Done():
+		err = context.Cause(ctx)
 	}
-	return nil, err
+	if err != nil {
+		return nil, err
+	}
+	return owned, c.awaitReady(ctx, owned)
 }
 
 // NewPageBeside opens a blank page with the same browser and cookies as another of the session's.
 func (c *Call) NewPageBeside(ctx context.Context, beside *page.Page) (*page.Page, error) {
-	for _, link := range c.Session.liveLinks() {
-		if link.browser() == beside.Browser() {
-			owned, err := c.newTab(ctx, link, "about:blank")
-			if err != nil {
-				return nil, err
-			}
-			return owned.Page, nil
-		}
+	link := c.Session.linkTo(beside.Browser())
+	if link == nil {
+		return nil, fault.New(fault.BrowserUnavailable, "the page's browser has gone. Open a page with browser_open.")
 	}
-	return nil, fault.New(fault.BrowserUnavailable, "the page's browser has gone. Open a page with browser_open.")
-}
-
-// siteOf is the unit of consent: a registrable domain, or a host and port where there is none.
-func siteOf(url string) string {
-	host := workspace.Host(url)
-	name, _, err := net.SplitHostPort(host)
-	if err != nil {
-		name = host
-	}
-	if site, err := publicsuffix.EffectiveTLDPlusOne(name); err == nil && net.ParseIP(name) == nil {
-		return site
-	}
-	return host
-}
-
-// consent guards a session's first tab on each site in the user's own browser.
-func (s *Session) consent(browser drivers.Browser, url, doing string, confirmed bool) error {
-	if !browser.Info().Personal || url == "about:blank" {
-		return nil
-	}
-	s.Host.mu.Lock()
-	defer s.Host.mu.Unlock()
-	if !confirmed && !s.sites[siteOf(url)] {
-		return needsConfirmation(doing + " uses the user's own signed-in browser")
-	}
-	s.sites[siteOf(url)] = true
-	return nil
-}
-
-// NeedsConfirmation ends the message of every refusal that `confirmed: true` would lift.
-const NeedsConfirmation = "Ask the user, then call again with confirmed: true."
-
-func needsConfirmation(why string) error {
-	return fault.New(fault.Denied, "%s. %s", why, NeedsConfirmation)
-}
-
-type claimArgs struct {
-	Browser   string `json:"browser"`
-	Confirmed bool   `json:"confirmed"`
-}
-
-type claimResult struct {
-	openResult
-	Replaced string `json:"replacedExistingPageId,omitzero"`
-}
-
-// askedTab is the tab that a claim was last refused for want of confirmation.
-type askedTab struct{ atomic.Pointer[drivers.Tab] }
-
-func claimPage(ctx context.Context, call *Call, args claimArgs) (claimResult, error) {
-	s := call.Session
-	link, err := call.connect(ctx, args.Browser, ForClaim)
-	if err != nil {
-		return claimResult{}, err
-	}
-	visible, err := link.browser().Visible(ctx, s.ID)
-	if err != nil {
-		return claimResult{}, err
-	}
-	if visible = s.reachable(link, visible); len(visible) == 0 {
-		return claimResult{}, fault.New(fault.PageNotFound,
-			"the %s browser shows no web page. Ask the user to bring one to the front, or use browser_open.", link.browser().Info().Kind)
-	}
-	// The user's yes is for the tab that the refusal named. To give it they may well have gone to another.
-	asked := SessionState(s, func() *askedTab { return &askedTab{} })
-	if named := asked.Swap(nil); named != nil && args.Confirmed && named.ID != visible[0].ID {
-		return claimResult{}, fault.New(fault.PageNotFound,
-			"the tab that was asked about is no longer the one in front. Claim it with site_tabs, as tabId %d.", named.Number)
-	}
-	var result claimResult
-	if owned := s.Host.pageOfTab(link.browser(), visible[0].ID); owned != nil && owned.session() == s {
-		if err := call.takeTurn(ctx, owned); err != nil {
-			return claimResult{}, err
-		}
-		result.Replaced = owned.ID
-		s.rename(owned, sourceClaim)
-	}
-	owned, err := call.claim(ctx, link, visible[0], args.Confirmed || !link.browser().Info().Personal)
-	if err != nil {
-		if strings.HasSuffix(err.Error(), NeedsConfirmation) {
-			asked.Store(&visible[0])
-		}
-		return claimResult{}, err
-	}
-	result.openResult = openResult{describeArrival(owned.Page, owned.Facts(ctx)), link.browser().Info().Kind, owned.Tab().Number}
-	return result, nil
-}
-
-// claim makes a tab the session's current page.
-func (c *Call) claim(ctx context.Context, link *browserLink, tab drivers.Tab, confirmed bool) (*ownedPage, error) {
-	s, browser := c.Session, link.browser()
-	owned := s.Host.pageOfTab(browser, tab.ID)
-	if owned != nil && owned.session() == s {
-		s.makeCurrent(owned)
-		return owned, nil
-	}
-	if owned != nil && !owned.session().Lends {
-		return nil, fault.New(fault.PageForeignSession, "tab %d belongs to another session. Open a page of your own with browser_open.", tab.Number)
-	}
-	if !confirmed && !tab.Connected && !browser.Info().Exclusive {
-		return nil, needsConfirmation(fmt.Sprintf("The user has not connected the tab %q (%s)", tab.Title, tab.URL))
-	}
-	err := errors.Join(s.Workspace().MayRead(tab.URL), s.checkRoom(), s.consent(browser, tab.URL, "", true))
-	if err == nil && owned == nil {
-		owned, err = c.attach(ctx, browser, tab, sourceClaim)
-	} else if err == nil {
-		if err = c.takeTurn(ctx, owned); err == nil && !owned.session().Lends {
-			return c.claim(ctx, link, tab, confirmed) // another session was first
-		} else if err == nil {
-			traffic.Of(owned.Page).HandOver(s.redactor)
-			s.rename(owned, sourceClaim)
-		}
-	}
+	owned, err := c.newTab(ctx, link, "about:blank")
 	if err != nil {
 		return nil, err
 	}
-	s.makeCurrent(owned)
-	return owned, nil
-}
-
-// reachable keeps the tabs that share the session's cookies.
-func (s *Session) reachable(link *browserLink, tabs []drivers.Tab) []drivers.Tab {
-	s.Host.mu.Lock()
-	defer s.Host.mu.Unlock()
-	return slices.DeleteFunc(tabs, func(tab drivers.Tab) bool {
-		if link.jar != "" {
-			return tab.Context != link.jar
-		}
-		for other := range s.Host.sessions {
-			theirs := other.links[link.shared.key]
-			if theirs != nil && isClosed(theirs.ready) && theirs.jar != "" && theirs.jar == tab.Context {
-				return true
-			}
-		}
-		return false
-	})
+	return owned.Page, nil
 }
 
 type closeArgs struct {

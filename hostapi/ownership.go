@@ -4,23 +4,16 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
-	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
-	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
-const (
-	maxPagesPerSession = 100
-	pageIDPrefix       = "dshpg-"
-)
+const pageIDPrefix = "dshpg-"
 
 // How a session came by a page.
 const (
@@ -55,12 +48,6 @@ func (o *ownedPage) session() *Session {
 	o.host.mu.Lock()
 	defer o.host.mu.Unlock()
 	return o.owner
-}
-
-// PageRef names a page by its id or its tab number. With neither it is the session's current page.
-type PageRef struct {
-	PageID string `json:"pageId"`
-	Tab    *int   `json:"tab"`
 }
 
 func (s *Session) newPageID() string {
@@ -182,82 +169,9 @@ func (h *Host) pageOfTab(browser drivers.Browser, tabID string) *ownedPage {
 	return nil
 }
 
-// CurrentPageID is the id of the page that was last opened, claimed or chosen, or "".
-func (s *Session) CurrentPageID() string {
-	s.Host.mu.Lock()
-	defer s.Host.mu.Unlock()
-	if s.current == nil {
-		return ""
-	}
-	return s.current.ID
-}
-
-func (s *Session) makeCurrent(owned *ownedPage) {
-	s.Host.mu.Lock()
-	defer s.Host.mu.Unlock()
-	if s.Host.pages[owned.ID] == owned {
-		s.current = owned
-	}
-}
-
-func (s *Session) find(ref PageRef) (*ownedPage, error) {
-	if err := s.awaitComeback(ref); err != nil {
-		return nil, err
-	}
-	h, id := s.Host, strings.TrimSpace(ref.PageID)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	owned, missing := s.current, "this session has no current page."
-	switch {
-	case id != "":
-		if !strings.HasPrefix(id, pageIDPrefix) {
-			return nil, fault.New(fault.InvalidArgument, "%q is not a pageId. %s", id, s.openPagesAdvice())
-		}
-		owned, missing = h.pages[id], "no open page has the id "+id+"."
-	case ref.Tab != nil:
-		owned, missing = nil, fmt.Sprintf("tab %d is not attached. Claim it with site_tabs.", *ref.Tab)
-		for _, other := range h.pagesWhere(func(o *ownedPage) bool { return o.Tab().Number == *ref.Tab }) {
-			owned = other
-		}
-	}
-	switch {
-	case owned != nil && owned.owner != s:
-		return nil, fault.New(fault.PageForeignSession, "that page belongs to another session. %s", s.openPagesAdvice())
-	case owned != nil && ref.Tab != nil && owned.Tab().Number != *ref.Tab:
-		return nil, fault.New(fault.InvalidArgument, "pageId and tab name different pages. Give only one.")
-	case owned != nil && owned.Err() == nil:
-		return owned, nil
-	}
-	cause := s.lost[id]
-	if owned != nil {
-		cause = lossCause(owned)
-	}
-	if cause != nil {
-		missing = strings.TrimSuffix(missing, ".") + ": " + fault.From(cause).Message
-	}
-	return nil, fault.New(fault.PageNotFound, "%s %s", missing, s.openPagesAdvice())
-}
-
-// openPagesAdvice is called with the host's lock held.
-func (s *Session) openPagesAdvice() string {
-	advice := "Open a page with browser_open."
-	for index, owned := range s.Host.pagesWhere(func(o *ownedPage) bool { return o.owner == s }) {
-		if index == 0 {
-			advice = "Use one of this session's pages:"
-		}
-		advice += fmt.Sprintf("\n%d: %s (%s)", index, owned.URL(), owned.ID)
-	}
-	return advice
-}
-
 // letGo closes the tab, or only detaches from it, and returns once the page is gone.
 func (h *Host) letGo(ctx context.Context, owned *ownedPage, closeTab bool) error {
-	browser, tabID := owned.Browser(), owned.Tab().ID
-	end := browser.Detach
-	if closeTab {
-		end = browser.CloseTab
-	}
-	if err := end(ctx, tabID); err != nil && owned.Err() == nil {
+	if err := endTab(ctx, owned.Browser(), owned.Tab().ID, closeTab); err != nil && owned.Err() == nil {
 		return err
 	}
 	select {
@@ -269,35 +183,11 @@ func (h *Host) letGo(ctx context.Context, owned *ownedPage, closeTab bool) error
 	}
 }
 
-func keepDownload(s *Session, name string, file drivers.DownloadEnded) (path string, size int64, err error) {
-	source, err := os.Open(file.Path)
-	if err != nil {
-		return "", 0, fault.New(fault.Denied,
-			"the browser saved it on its own disk, which sitehand cannot read. Fetch the URL from browser_run_code instead.")
+// discard ends a page that no call can use, even if its browser does not answer. With closeOurs, a tab of ours closes.
+func (h *Host) discard(owned *ownedPage, closeOurs bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), cleanupTimeout)
+	defer cancel()
+	if err := h.letGo(ctx, owned, closeOurs && owned.ours); err != nil {
+		owned.Page.Session().End(err)
 	}
-	if file.Temporary {
-		defer os.Remove(file.Path)
-	}
-	defer source.Close()
-	if path, err = s.Workspace().SaveFrom("", workspace.Downloads, s.redactor.Text(name), source); err != nil {
-		return "", 0, err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", 0, workspace.FileError(err)
-	}
-	return path, info.Size(), nil
-}
-
-func (s *Session) takeNews() []string {
-	s.Host.mu.Lock()
-	lines := s.notices
-	s.notices = nil
-	s.Host.mu.Unlock()
-	for _, p := range s.Pages() {
-		for _, event := range p.TakeNews() {
-			lines = append(lines, fmt.Sprint(event))
-		}
-	}
-	return lines
 }

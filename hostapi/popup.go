@@ -12,7 +12,7 @@ import (
 )
 
 // popupPatience is under listPatience, as listings wait for the popup's requests.
-const popupPatience = 4 * time.Second
+const popupPatience = 12 * time.Second
 
 // servePopup does what the user asks for in the extension's popup. It works on the page that the tools do:
 // an agent's, or one that s holds until an agent claims it.

@@ -15,7 +15,7 @@ import (
 )
 
 // cleanupTimeout bounds the work that no call is waiting for.
-const cleanupTimeout = 5 * time.Second
+const cleanupTimeout = 10 * time.Second
 
 // Session owns pages, a current page and the secrets seen on them.
 type Session struct {
@@ -29,30 +29,33 @@ type Session struct {
 	redactor *redact.Redactor
 	states   states.Set
 	close    func()
+	// ended closes under the host's lock.
+	ended chan struct{}
 	// calls counts those under way.
 	calls atomic.Int32
 
 	// The rest is guarded by the host's lock.
-	closed  bool
 	current *ownedPage
-	links   map[string]*browserLink
+	// arriving counts the pages that are being opened or claimed, and have their place under the limit.
+	arriving int
+	links    map[string]*browserLink
 	// sites are those in the user's own browser that the session has been given.
 	sites map[string]bool
 	// lost says why the latest pages went.
 	lost    map[string]error
-	notices []string
+	notices notices
 }
 
 // NewSession starts a session. It has no browser until a call needs one.
 func (h *Host) NewSession(id string, chosen settings.Settings) *Session {
 	digest := sha256.Sum256([]byte(id))
 	s := &Session{
-		ID: id, Host: h, tag: hex.EncodeToString(digest[:3]), redactor: redact.New(),
+		ID: id, Host: h, tag: hex.EncodeToString(digest[:3]), redactor: redact.New(), ended: make(chan struct{}),
 		links: map[string]*browserLink{}, sites: map[string]bool{}, lost: map[string]error{},
 	}
 	s.close = sync.OnceFunc(func() {
 		h.mu.Lock()
-		s.closed = true
+		close(s.ended)
 		h.mu.Unlock()
 		s.disconnect(func(*browserLink) bool { return true }, true)
 		h.mu.Lock()
@@ -83,13 +86,6 @@ func (s *Session) Workspace() workspace.Workspace {
 
 // Close closes the pages that the session opened, lets go of the others, and ends a browser that nobody else uses.
 func (s *Session) Close() { s.close() }
-
-// Notify adds a line to the session's next reply.
-func (s *Session) Notify(text string) {
-	s.Host.mu.Lock()
-	defer s.Host.mu.Unlock()
-	s.notices = append(s.notices, text)
-}
 
 // SessionState returns a feature's own state for the session, which create makes on first need.
 func SessionState[T any](s *Session, create func() *T) *T { return states.Get(&s.states, create) }

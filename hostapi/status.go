@@ -41,7 +41,7 @@ type listArgs struct {
 }
 
 // listPatience bounds a listing, which asks the browser and never a page.
-const listPatience = 5 * time.Second
+const listPatience = 15 * time.Second
 
 func listPages(ctx context.Context, call *Call, args listArgs) (listResult, error) {
 	s, all := call.Session, args.Scope == "all"
