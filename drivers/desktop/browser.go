@@ -20,7 +20,7 @@ import (
 const Kind = "desktop"
 
 // cleanupTimeout bounds what is asked of the sidebar when no call waits for it.
-const cleanupTimeout = 3 * time.Second
+const cleanupTimeout = 10 * time.Second
 
 // Browser is a drivers.Browser whose tabs are the sidebar's. DSH's own window is never one of them.
 type Browser struct {

@@ -16,7 +16,7 @@ import (
 )
 
 // probeTimeout bounds a question to the recorded port, whose holder may accept and then say nothing.
-const probeTimeout = 2 * time.Second
+const probeTimeout = 5 * time.Second
 
 // Diagnosis says what is behind the port that DSH Desktop recorded.
 type Diagnosis string

@@ -14,7 +14,7 @@ import (
 )
 
 // guestPatience is how long a guest gets to say when its document began.
-const guestPatience = 5 * time.Second
+const guestPatience = 15 * time.Second
 
 // view is a webview element in DSH's window. Neither it nor CDP says which target it shows.
 type view struct {

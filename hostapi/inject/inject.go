@@ -38,6 +38,15 @@ type Script struct {
 	waitFor string
 }
 
+var loadListener = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`DOMContentLoaded|window\.onload|window\.addEventListener\(\s*.load\W`)
+})
+
+// NeedsNewDocument reports whether it is a userscript that starts, or listens for something, before the page has loaded.
+func (s *Script) NeedsNewDocument() bool {
+	return s.Header != nil && (s.Header.RunAt == "document-start" || loadListener().MatchString(s.Source))
+}
+
 // WaitIn has the script wait, in each later document, for something to match the selector.
 func (s *Script) WaitIn(ctx context.Context, p *page.Page, selector string) error {
 	var plain bool

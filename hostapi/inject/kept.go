@@ -52,14 +52,19 @@ func (k *Kept) Names() []string {
 	return slices.Sorted(maps.Keys(k.removes))
 }
 
+// CheckRoom refuses a new name on a page that keeps as many as it may.
+func (k *Kept) CheckRoom(name string) error {
+	if names := k.Names(); name != "" && len(names) >= maxKept && !slices.Contains(names, name) {
+		return fault.New(fault.Limit, "the page keeps %d scripts already. Remove one by giving its name alone as persist.", maxKept)
+	}
+	return nil
+}
+
 // Put replaces what is kept under the name. The script may be nil, and the CSS empty.
 func (k *Kept) Put(ctx context.Context, name string, script *Delivery, css string) error {
 	k.Remove(name)
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if len(k.removes) == maxKept {
-		return fault.New(fault.Limit, "the page keeps %d scripts already. Remove one by giving its name alone as persist.", maxKept)
-	}
 	if css != "" {
 		if err := k.addStyle(ctx, name, css); err != nil {
 			return err

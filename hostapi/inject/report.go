@@ -118,11 +118,11 @@ func (w *Watcher) onRequest(event traffic.Event) {
 
 // Settle gives the script's requests a moment to end, and its handlers the turn after that.
 func (w *Watcher) Settle(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, requestPatience)
+	patient, cancel := context.WithTimeout(ctx, requestPatience)
 	defer cancel()
 	for {
 		changed := w.changed.Next()
-		if w.page.Main().Call(ctx, "afterQueuedTasks", nil) != nil {
+		if w.page.Main().Call(ctx, "afterQueuedTasks", nil) != nil || patient.Err() != nil {
 			return
 		}
 		var enough <-chan time.Time
@@ -142,7 +142,7 @@ func (w *Watcher) Settle(ctx context.Context) {
 		case <-changed:
 		case <-enough:
 			return
-		case <-ctx.Done():
+		case <-patient.Done():
 			return
 		}
 	}

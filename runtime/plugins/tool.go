@@ -3,6 +3,7 @@ package plugins
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,11 +16,8 @@ import (
 	"github.com/sitehand/sitehand/scripts"
 )
 
-const (
-	maxTimeoutMs = 3_600_000
-	// maxDeclarationBytes bounds what a tool adds to the context of every model.
-	maxDeclarationBytes = 16 << 10
-)
+// maxDeclarationBytes bounds what a tool adds to the context of every model.
+const maxDeclarationBytes = 16 << 10
 
 // declare loads a tool in a worker, and checks what it says of itself.
 func declare(ctx context.Context, source *folder, entry string) (name string, declaration json.RawMessage, err error) {
@@ -34,8 +32,8 @@ func declare(ctx context.Context, source *folder, entry string) (name string, de
 	tool, err := registry.NewTool(declaration, nil)
 	switch {
 	case err != nil:
-	case tool.TimeoutMs > maxTimeoutMs:
-		err = fmt.Errorf("timeoutMs is above %d", maxTimeoutMs)
+	case tool.TimeoutMs > script.MaxTimeoutMs:
+		err = fmt.Errorf("timeoutMs is above %d", script.MaxTimeoutMs)
 	case len(declaration) > maxDeclarationBytes:
 		err = fmt.Errorf("its description and input are larger than %d KB", maxDeclarationBytes>>10)
 	default:
@@ -64,7 +62,7 @@ func (r *receipt) tool(i int) (tool *registry.Tool, err error) {
 		}
 		timeoutMs := max(tool.TimeoutMs, call.Session.Settings().TimeoutMs)
 		result, err := script.Tool{Modules: modules, Grants: &r.Manifest}.Run(ctx, call, args, withFields, timeoutMs)
-		if err != nil && ctx.Err() == nil && isOwnFault(err) {
+		if err != nil && !errors.Is(ctx.Err(), context.Canceled) && isOwnFault(err) {
 			err = failure(r.Name, fmt.Errorf("%s failed: %w", tool.Name, err))
 		}
 		return result, err

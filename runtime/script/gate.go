@@ -104,17 +104,7 @@ func (g *gate) close(returned bool) {
 	if returned {
 		g.call.Notify(fmt.Sprintf("The body returned before %d of its calls had, and they were cancelled. Await those that matter.", g.cutOff))
 	}
-	var pages sync.WaitGroup
-	for _, p := range g.call.HeldPages() {
-		pages.Go(func() { unstick(g.call, p) })
-	}
-	pages.Wait()
-}
-
-func unstick(call *hostapi.Call, p *page.Page) {
-	if p.Unstick(stuckPatience) {
-		call.Notify("Stopped the script that kept " + p.ID + " busy.")
-	}
+	g.call.Unstick()
 }
 
 // runTool gives a tool's fields, and its text.
@@ -152,14 +142,21 @@ func (g *gate) runTool(ctx context.Context, message json.RawMessage) (json.RawMe
 }
 
 func (g *gate) fetch(ctx context.Context, args json.RawMessage) (json.RawMessage, error) {
+	p, err := g.page(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var response json.RawMessage
-	if err := g.callPage(ctx, "fetchForBody", &response, args, maxFetchBytes); err != nil {
+	if err := p.Main().Call(ctx, "fetchForBody", &response, args, maxFetchBytes); err != nil {
+		if ctx.Err() != nil {
+			p.Main().Post("abortFetchesForBody") // or it would keep one of the site's few connections
+		}
 		return nil, err
 	}
 	var sent struct {
 		Request inject.Request `json:"request"`
 	}
-	err := jsonx.Unmarshal(response, &sent)
+	err = jsonx.Unmarshal(response, &sent)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.report.AddRequest(sent.Request)

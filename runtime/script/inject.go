@@ -44,7 +44,6 @@ type injection struct {
 	injectArgs
 	call   *hostapi.Call
 	page   *page.Page
-	due    deadline
 	script inject.Script
 	// name is what it is kept under, and empty if it is not kept.
 	name   string
@@ -60,7 +59,6 @@ func injectCode(ctx context.Context, call *hostapi.Call, args injectArgs) (injec
 	if err != nil {
 		return injectResult{}, err
 	}
-	in.due = newDeadline(int(args.TimeoutMs))
 	if in.JS == "" && in.CSS == nil && args.Persist != nil {
 		err = in.remove(ctx)
 	} else if err = in.chooseWorld(ctx); err == nil {
@@ -145,7 +143,7 @@ func (in *injection) remove(ctx context.Context) error {
 		}
 	}
 	if in.Reload {
-		return in.page.Reload(ctx, false, page.Load)
+		return in.page.Reload(ctx, false, page.Usable)
 	}
 	return nil
 }
@@ -158,7 +156,7 @@ func (in *injection) chooseWorld(ctx context.Context) (err error) {
 		in.result.World = cmp.Or(in.World, pageWorld)
 	default:
 		var s survey
-		if err := ask(ctx, job{Source: in.JS, Survey: true, Deadline: in.due}, worker.Request{}, &s); err != nil {
+		if err := ask(ctx, job{Source: in.JS, Survey: true, Deadline: newDeadline(readingMs)}, worker.Request{}, &s); err != nil {
 			return err
 		}
 		in.script.Form = s.Form

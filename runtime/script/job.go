@@ -37,31 +37,36 @@ func (r *realm) handle(asked *worker.Job) ([]byte, error) {
 	if j.Tool != nil {
 		return r.runTool(*j.Tool, j.Deadline)
 	}
-	return r.run(j)
+	return r.runSource(j)
 }
 
 func (r *realm) has(global string) bool { return r.VM.Get(global) != nil }
 
-func (r *realm) run(j job) (json.RawMessage, error) {
-	// The hub's kill is the deadline that counts. This one comes first, and can say where the body was.
-	ctx, cancel := context.WithDeadline(context.Background(), j.Deadline.At)
-	defer cancel()
+func (r *realm) runSource(j job) (json.RawMessage, error) {
 	program, browserOnly, err := compileBody(j.Source)
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.Run(ctx, r.job.Call, func() (goja.Value, error) {
+	return r.runUntil(j.Deadline, func(stack string) string { return placeInStack(j.Source, stack) }, func() (goja.Value, error) {
 		wrapped, err := r.VM.RunProgram(program)
 		if err != nil {
 			return nil, err
 		}
 		return r.runBody(goja.Undefined(), wrapped, r.VM.ToValue(j.PageID), r.VM.ToValue(browserOnly))
 	})
+}
+
+// runUntil ends a failure's message with what place makes of its stack.
+func (r *realm) runUntil(due deadline, place func(stack string) string, start func() (goja.Value, error)) (json.RawMessage, error) {
+	// The hub's kill is the deadline that counts. This one comes first, and can say where the script was.
+	ctx, cancel := context.WithDeadline(context.Background(), due.At)
+	defer cancel()
+	result, err := r.Run(ctx, r.job.Call, start)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, j.Deadline.passed(placeInStack(j.Source, r.Whereabouts()))
+		return nil, due.passed(place(r.Whereabouts()))
 	}
 	if thrown, ok := errors.AsType[*sandbox.Thrown](err); ok {
-		return nil, fault.New(fault.From(err).Code, "%s%s%s", thrown.Text, advise(thrown.Text), placeInStack(j.Source, thrown.Stack))
+		return nil, fault.New(fault.From(err).Code, "%s%s%s", thrown.Text, advise(thrown.Text), place(thrown.Stack))
 	}
 	return result, err
 }

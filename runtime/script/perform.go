@@ -11,7 +11,11 @@ import (
 )
 
 func (in *injection) perform(ctx context.Context) error {
-	pageCtx, cancel := context.WithDeadline(ctx, in.due.At)
+	if err := inject.KeptBy(in.page).CheckRoom(in.name); err != nil {
+		return err
+	}
+	due := newDeadline(int(in.TimeoutMs))
+	pageCtx, cancel := context.WithDeadline(ctx, due.At)
 	defer cancel()
 	if in.result.World == sandboxWorld || in.JS == "" {
 		if err := in.preparePage(pageCtx); err != nil {
@@ -20,18 +24,18 @@ func (in *injection) perform(ctx context.Context) error {
 		if in.JS == "" {
 			return in.keep(pageCtx, nil)
 		}
-		value, report, err := runBody(ctx, in.call, in.page, in.JS, in.due)
+		value, report, err := runBody(ctx, in.call, in.page, in.JS, due)
 		if in.result.Report = report; err == nil {
 			in.result.Value, err = value.json()
 		}
 		return err
 	}
 	err := in.runInTab(pageCtx)
-	if err != nil && pageCtx.Err() != nil {
-		unstick(in.call, in.page)
+	if pageCtx.Err() != nil {
+		in.call.Unstick()
 	}
 	if _, explained := errors.AsType[*fault.Error](err); !explained && errors.Is(err, context.DeadlineExceeded) {
-		return in.due.passed("")
+		return due.passed("")
 	}
 	return err
 }
@@ -39,7 +43,7 @@ func (in *injection) perform(ctx context.Context) error {
 // preparePage does what comes before the script.
 func (in *injection) preparePage(ctx context.Context) error {
 	if in.Reload {
-		if err := in.page.Reload(ctx, false, page.Load); err != nil {
+		if err := in.page.Reload(ctx, false, page.Usable); err != nil {
 			return err
 		}
 	}
@@ -99,8 +103,8 @@ func (in *injection) runInTab(ctx context.Context) error {
 		return fault.New(fault.InvalidArgument,
 			"the userscript's @match, @include and @exclude rule out %s. Go to a page that it is for, or set persist.", in.page.URL())
 	}
-	if in.result.Value != nil && !fromStart && in.script.Header != nil && in.script.Header.RunAt == "document-start" {
-		in.call.Notify("The page had loaded already. Set reload to see the script at document-start.")
+	if in.result.Value != nil && !fromStart && in.script.NeedsNewDocument() {
+		in.call.Notify("The page had loaded already, and the script is written for one that is loading. Set reload to run it then.")
 	}
 	if err := in.keep(ctx, delivery); err != nil {
 		return err

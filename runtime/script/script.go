@@ -18,14 +18,16 @@ import (
 	"github.com/sitehand/sitehand/runtime/worker"
 )
 
+// MaxTimeoutMs is the longest that a script or a plugin's tool may ask to run.
+const MaxTimeoutMs = 3_600_000
+
 const (
 	maxSourceBytes = 4 << 20
-	maxTimeoutMs   = 3_600_000
 	maxPatternTime = 5 * time.Second
+	// readingMs is how long a worker may take to start and read a source, apart from running it.
+	readingMs = 20_000
 	// killDelay is the time a worker has to stop a body by itself, after which it is killed.
 	killDelay = 300 * time.Millisecond
-	// stuckPatience is how long a page may take to answer, once a body has left it, before its script is stopped.
-	stuckPatience = 400 * time.Millisecond
 )
 
 // Workers run the bodies.
@@ -73,8 +75,8 @@ func check(source string, timeoutMs int) error {
 		return fault.New(fault.Limit, "the script is larger than %d MB. Keep its data in the page, or split it.", maxSourceBytes>>20)
 	case strings.HasPrefix(strings.TrimSpace(source), "```"):
 		return fault.New(fault.InvalidArgument, "the script is inside a Markdown fence. Give it without the lines of backticks.")
-	case timeoutMs < 1 || timeoutMs > maxTimeoutMs:
-		return fault.New(fault.InvalidArgument, "timeoutMs is %d. Give one from 1 to %d.", timeoutMs, maxTimeoutMs)
+	case timeoutMs < 1 || timeoutMs > MaxTimeoutMs:
+		return fault.New(fault.InvalidArgument, "timeoutMs is %d. Give one from 1 to %d.", timeoutMs, MaxTimeoutMs)
 	}
 	return nil
 }

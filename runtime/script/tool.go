@@ -17,9 +17,6 @@ import (
 	"github.com/sitehand/sitehand/scripts"
 )
 
-// declareTimeoutMs is how long a tool's files may take to load.
-const declareTimeoutMs = 5000
-
 // Tool is a plugin's tool. It runs in a worker, with a body's globals and `host`.
 type Tool struct {
 	// Modules are what registry.Modules gave.
@@ -29,7 +26,7 @@ type Tool struct {
 
 // Declare loads the tool, with no host, and returns what registry.NewTool takes.
 func (t Tool) Declare(ctx context.Context) (declaration json.RawMessage, err error) {
-	err = ask(ctx, job{Tool: &toolJob{Modules: t.Modules}, Deadline: newDeadline(declareTimeoutMs)}, worker.Request{
+	err = ask(ctx, job{Tool: &toolJob{Modules: t.Modules}, Deadline: newDeadline(readingMs)}, worker.Request{
 		Output: func(string, []byte) error { return nil },
 		Host: func(_ context.Context, method string, _ json.RawMessage) (json.RawMessage, error) {
 			return nil, fault.New(fault.ScriptError, "it calls %s while it loads. Move that into run.", method)

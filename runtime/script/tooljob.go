@@ -1,9 +1,7 @@
 package script
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"regexp"
 	"slices"
 	"sync"
@@ -27,20 +25,11 @@ type toolJob struct {
 }
 
 func (r *realm) runTool(j toolJob, due deadline) (json.RawMessage, error) {
-	ctx, cancel := context.WithDeadline(context.Background(), due.At)
-	defer cancel()
 	program, err := compileTool(j.Modules)
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.Run(ctx, r.job.Call, func() (goja.Value, error) { return r.startTool(program, j) })
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, due.passed(placeInTool(r.Whereabouts()))
-	}
-	if thrown, ok := errors.AsType[*sandbox.Thrown](err); ok {
-		return nil, fault.New(fault.From(err).Code, "%s%s%s", thrown.Text, advise(thrown.Text), placeInTool(thrown.Stack))
-	}
-	return result, err
+	return r.runUntil(due, placeInTool, func() (goja.Value, error) { return r.startTool(program, j) })
 }
 
 func (r *realm) startTool(program *sandbox.Program, j toolJob) (goja.Value, error) {

@@ -5,6 +5,16 @@ import { PageFault } from "../faults.js";
 /** @type {Map<string, AbortController>} */
 const bodyFetches = new Map();
 
+/**
+ * An abort may arrive before its request.
+ * @param {string} id
+ */
+function controllerOfFetch(id) {
+  const controller = bodyFetches.get(id) ?? new AbortController();
+  bodyFetches.set(id, controller);
+  return controller;
+}
+
 /** @param {{text?: string, form?: string, base64?: string, multipart?: [string, string][]}} body */
 function bodyToSend({ text, form, base64, multipart }) {
   if (form !== undefined) return new URLSearchParams(form);
@@ -45,8 +55,7 @@ async function responseAsBase64(response, maxBytes) {
  * @param {number} maxBytes
  */
 export async function fetchForBody({ id, url, init, body }, maxBytes) {
-  const controller = new AbortController();
-  bodyFetches.set(id, controller);
+  const controller = controllerOfFetch(id);
   const request = { method: `${init.method ?? "GET"}`.toUpperCase(), url };
   try {
     const address = new URL(url, document.baseURI);
@@ -71,7 +80,11 @@ export async function fetchForBody({ id, url, init, body }, maxBytes) {
 
 /** @param {{id: string}} request */
 export function abortFetchForBody({ id }) {
-  bodyFetches.get(id)?.abort();
+  controllerOfFetch(id).abort();
+}
+
+export function abortFetchesForBody() {
+  for (const controller of bodyFetches.values()) controller.abort();
 }
 
 /** @param {{type: string, init: any[], method: string, args: any[]}} question */
