@@ -16,9 +16,8 @@ func TestProbeTellsTheFourStatesApart(t *testing.T) {
 		fmt.Fprint(w, `{"webSocketDebuggerUrl": "ws://localhost/devtools/browser/now"}`)
 	}))
 	defer app.Close()
-	silent, gone := httptest.NewUnstartedServer(nil), httptest.NewUnstartedServer(nil)
+	silent := httptest.NewUnstartedServer(nil)
 	defer silent.Close()
-	gone.Close()
 	port := func(server *httptest.Server) string { return fmt.Sprint(server.Listener.Addr().(*net.TCPAddr).Port) }
 
 	for name, c := range map[string]struct {
@@ -30,13 +29,15 @@ func TestProbeTellsTheFourStatesApart(t *testing.T) {
 		"half written":             {port(app), Serving},
 		"another browser's now":    {port(app) + "\n/devtools/browser/before", Stale},
 		"held by a silent process": {port(silent) + "\n/devtools/browser/before", Stale},
-		"free":                     {port(gone) + "\n/devtools/browser/before", Absent},
+		"free":                     {"FREE\n/devtools/browser/before", Absent},
 		"empty":                    {"", NoRecord},
 		"zero":                     {"0\n/devtools/browser/now", NoRecord},
 		"too high":                 {"65536", NoRecord},
 	} {
 		file := filepath.Join(t.TempDir(), "DevToolsActivePort")
-		if err := os.WriteFile(file, []byte(c.record), 0o600); err != nil {
+		gone := httptest.NewUnstartedServer(nil) // found only now, so that no other program has time to take its port
+		gone.Close()
+		if err := os.WriteFile(file, []byte(strings.Replace(c.record, "FREE", port(gone), 1)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		found := Probe(t.Context(), file)

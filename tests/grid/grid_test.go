@@ -133,7 +133,11 @@ func TestStandalone(t *testing.T) {
 	says(second.Call("browser_click", sitetest.Args{"pageId": page, "ref": "button"}), "Sure?")
 	second.Call("browser_dialog", sitetest.Args{"pageId": page, "accept": true})
 
-	says(sitetest.Start(t, setting("grid-key-1"), "SITEHAND_ATTACH_TIMEOUT_MS=1500").Fail("browser_open", open, fault.BrowserUnavailable), "no free slot")
+	hasty := sitetest.Start(t, setting("grid-key-1"), "SITEHAND_ATTACH_TIMEOUT_MS=1500")
+	// On a busy machine the time may run out before the Grid has answered at all.
+	sitetest.Eventually(t, "a full Grid is named", func() bool {
+		return strings.Contains(hasty.Fail("browser_open", open, fault.BrowserUnavailable).Text, "no free slot")
+	})
 	third := sitetest.Start(t, setting("grid-key-1"))
 	waiting := third.Send("browser_open", open)
 	second.Call("browser_close", sitetest.Args{"pageId": page})

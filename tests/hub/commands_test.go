@@ -68,11 +68,13 @@ func TestHelpComesFromTheTools(t *testing.T) {
 	mustMatch(t, mustExit(t, 0, shell.CLI("call", "browser_open", "--help")), `url +string +Required`)
 }
 
+// deadAddress refuses connections. Its port is that of a connection's near end, so no other server can take it.
 func deadAddress(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	origin, _ := site(t)
+	conn, err := net.Dial("tcp", strings.TrimPrefix(origin, "http://"))
 	must(t, err)
-	must(t, listener.Close())
-	return "http://" + listener.Addr().String()
+	t.Cleanup(func() { conn.Close() })
+	return "http://" + conn.LocalAddr().String()
 }
 
 func TestDoctorAndCallsNameWhatIsMissing(t *testing.T) {

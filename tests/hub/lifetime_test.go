@@ -1,6 +1,10 @@
 package hub_test
 
 import (
+	"bufio"
+	"errors"
+	"io"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,28 +66,44 @@ func TestClientsThatStartTogetherShareOneHub(t *testing.T) {
 	t.Parallel()
 	home, inHome := ownHome(t)
 	shell := sitetest.NewShell(t, inHome)
-	var commands []*exec.Cmd
+	// Each stays connected, or a late one could find that the hub has idled out.
+	var answers []*bufio.Reader
 	for range 6 {
-		command := shell.Command("call", "browser_list")
-		command.Stderr = os.Stderr
-		must(t, command.Start())
-		commands = append(commands, command)
+		relay := shell.Command("mcp")
+		relay.Stderr = os.Stderr
+		input, err := relay.StdinPipe()
+		must(t, err)
+		output, err := relay.StdoutPipe()
+		must(t, errors.Join(err, relay.Start()))
+		defer func() { must(t, errors.Join(input.Close(), relay.Wait())) }()
+		_, err = io.WriteString(input, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"browser_list"}}
+`)
+		must(t, err)
+		answers = append(answers, bufio.NewReader(output))
 	}
-	for _, command := range commands {
-		must(t, command.Wait())
+	for _, answer := range answers {
+		for _, want := range []string{"protocolVersion", `"count":0`} {
+			line, _ := answer.ReadString('\n')
+			sitetest.Has(t, line, want)
+		}
 	}
 	if hubs := hubsStarted(t, home); len(hubs) != 1 {
 		t.Errorf("started %v", hubs)
 	}
 }
 
-func TestLongNonASCIIHomeAndSessionName(t *testing.T) {
+func TestLongNonASCIIHomeWorkspaceAndSessionName(t *testing.T) {
 	t.Parallel()
 	home := sitetest.Home(t, strings.Repeat("浏览器 的家/", 20))
 	origin, _ := site(t)
 	shell := sitetest.NewShell(t, "SITEHAND_HOME="+home, "SITEHAND_SESSION="+strings.Repeat("会话", 300))
-	shell.WriteFile("open.json", `{"url": "`+origin+`"}`)
+	folder := strings.Repeat("我的 项目 #1 (100%)/", 30)
+	shell.Workspace = filepath.Dir(shell.WriteFile(folder+"open.json", `{"url": "`+origin+`"}`))
 	mustMatch(t, mustExit(t, 0, shell.CLI("call", "browser_open", "@open.json")), "Form")
+	sitetest.Has(t, mustExit(t, 0, shell.CLI("call", "browser_screenshot")), filepath.Join(shell.Workspace, "captures", "shots"))
+	local := url.URL{Scheme: "file", Path: shell.WriteFile("页 1.html", "<title>Local</title>")}
+	sitetest.Has(t, mustExit(t, 0, shell.CLI("call", "browser_navigate", "url="+local.String())), "— Local")
 
 	for path, want := range map[string]os.FileMode{wire.RunDir(home): 0o700, filepath.Join(wire.RunDir(home), "hub.sock"): 0o600} {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != want {
@@ -97,26 +117,35 @@ func TestLongNonASCIIHomeAndSessionName(t *testing.T) {
 	mustMatch(t, mustExit(t, 0, shell.CLI("stop")), "No hub is running")
 }
 
-func TestNewerBuildTakesOverOnlyAnIdleHub(t *testing.T) {
+func TestAnUpgradeLeavesABusyHubAloneAndTakesOverAnIdleOne(t *testing.T) {
 	t.Parallel()
 	home, inHome := ownHome(t)
-	newer := filepath.Join(t.TempDir(), "sitehand")
-	must(t, exec.Command("cp", sitetest.Binary(), newer).Run())
-	must(t, os.Chtimes(newer, time.Time{}, time.Now().Add(time.Hour)))
-
-	c := sitetest.Start(t, inHome)
-	doctor := func() sitetest.Output {
-		command := c.Command("doctor", "--only", "hub")
-		command.Path = newer
-		return c.Run(command)
+	origin, _ := site(t)
+	shell, program := sitetest.NewShell(t, inHome), filepath.Join(t.TempDir(), "sitehand")
+	install := func(built time.Time) {
+		must(t, exec.Command("cp", sitetest.Binary(), program+".new").Run())
+		must(t, errors.Join(os.Chtimes(program+".new", time.Time{}, built), os.Rename(program+".new", program)))
 	}
-	mustMatch(t, mustExit(t, 1, doctor()), "is an older build, and still has clients or pages")
-	c.Close()
-	// Each visit keeps the old hub from idling out, so only making way ends it.
-	sitetest.Eventually(t, "the newer build has taken over", func() bool { return doctor().Code == 0 })
-	log, err := os.ReadFile(wire.LogPath(home))
-	must(t, err)
-	mustMatch(t, string(log), `(?s)a newer build takes over.*hub started`)
+	installed := func(words ...string) sitetest.Output {
+		command := shell.Command(words...)
+		command.Path = program
+		return shell.Run(command)
+	}
+	// A hub that idles out between two commands is never asked to make way, so it may take another try.
+	sitetest.Eventually(t, "a hub has made way", func() bool {
+		install(time.Now())
+		mustExit(t, 0, installed("stop"))
+		mustExit(t, 0, installed("call", "browser_open", "url="+origin))
+		install(time.Now().Add(time.Hour))
+		sitetest.Has(t, mustExit(t, 1, installed("doctor", "--only", "hub")), "is an older build, and still has clients or pages")
+		// The hub's file has gone, and it must still start a worker.
+		sitetest.Has(t, mustExit(t, 0, installed("call", "browser_run_code", "code=return page.title()")), "Form")
+		mustExit(t, 0, installed("call", "browser_close"))
+		sitetest.Eventually(t, "the newer build serves", func() bool { return installed("doctor", "--only", "hub").Code == 0 })
+		log, err := os.ReadFile(wire.LogPath(home))
+		must(t, err)
+		return strings.Contains(string(log), "a newer build takes over")
+	})
 }
 
 func TestHubThatCannotStartSaysWhy(t *testing.T) {

@@ -96,7 +96,7 @@ func TestFetchRunsInTheTab(t *testing.T) {
 
 func TestConsoleComesWithTheResult(t *testing.T) {
 	p := open(t, "/")
-	result := p.Call("browser_run_code", p.with(args{"code": `console.log("%s has %d", "list", 2, {a: 1}); console.warn(undefined); return 1`}))
+	result := p.Do("browser_run_code", args{"code": `console.log("%s has %d", "list", 2, {a: 1}); console.warn(undefined); return 1`})
 	if want := "1\nConsole:\n[log] list has 2 {\"a\":1}\n[warn] undefined"; result.Text != want {
 		t.Errorf("got %q", result.Text)
 	}
@@ -123,14 +123,14 @@ func TestErrorsSayWhere(t *testing.T) {
 		{"\nawait page.evaluate(() => { throw new RangeError('in page') })", fault.ScriptError, []string{"in page", "line 2"}},
 		{"setTimeout(() => { throw new Error('late') }); await page.waitForTimeout(60000)", fault.ScriptError, []string{"late"}},
 	} {
-		p.expectFailure("browser_run_code", args{"code": c.code}, c.want, c.words...)
+		p.Refuse("browser_run_code", args{"code": c.code}, c.want, c.words...)
 	}
 	p.expect(`try { await page.click("#none", {timeout: 30}) } catch (e) { return [e.name, e instanceof TimeoutError] }`, `["TimeoutError",true]`)
 }
 
 func TestSiteRunsToolsInsideTheBodysTurn(t *testing.T) {
 	p := open(t, "/", "SITEHAND_DISABLED_TOOLS=browser_close")
-	p.Open(p.origin + "/other") // now the current page, but not the body's
+	p.Open(p.Origin + "/other") // now the current page, but not the body's
 	p.expect(`await site.inject({js: "document.title = 'Mine'"}); return page.title()`, "Mine")
 	p.expect(`return (await site.call("browser_list")).text.includes("Mine")`, "true")
 	for code, want := range map[string]fault.Code{
@@ -139,6 +139,6 @@ func TestSiteRunsToolsInsideTheBodysTurn(t *testing.T) {
 		`await site.inject({jss: "1"})`:                           fault.InvalidArgument,
 		`await site.call("browser_run_code", {code: "return 1"})`: fault.Limit,
 	} {
-		p.expectFailure("browser_run_code", args{"code": code}, want, "line 1")
+		p.Refuse("browser_run_code", args{"code": code}, want, "line 1")
 	}
 }

@@ -24,7 +24,7 @@ func TestABodyHasNoWayOut(t *testing.T) {
 		`await page.addScriptTag({path: %q})`,
 		`await site.inject({file: %q})`,
 	} {
-		p.expectFailure("browser_run_code", args{"code": fmt.Sprintf(code, outside)}, fault.Denied)
+		p.Refuse("browser_run_code", args{"code": fmt.Sprintf(code, outside)}, fault.Denied)
 	}
 	// goja would otherwise read the file that such a comment names.
 	p.expect(fmt.Sprintf("return eval(%q)", "1\n//# sourceMappingURL="+outside), "1")
@@ -47,7 +47,7 @@ func TestWhatABodySaysIsRedacted(t *testing.T) {
 	p.run(`await page.evaluate(() => { window.token = "` + token + `" })`)
 	p.expect(`return (await page.evaluate("token")).length`, fmt.Sprint(len(token)))
 	for _, use := range []string{"return t", "console.log(t)", "throw new Error(t)"} {
-		result := p.Send("browser_run_code", p.with(args{"code": `const t = await page.evaluate("token"); ` + use})).Wait()
+		result := p.Send("browser_run_code", p.With(args{"code": `const t = await page.evaluate("token"); ` + use})).Wait()
 		if said := result.Text + string(result.JSON); strings.Contains(said, token) || !strings.Contains(said, "«redacted»") {
 			t.Errorf("%s: %s", use, said)
 		}
@@ -57,7 +57,7 @@ func TestWhatABodySaysIsRedacted(t *testing.T) {
 func TestASecretIsKnownByItsKeyInAResult(t *testing.T) {
 	p := open(t, "/")
 	for tool, argument := range map[string]string{"browser_run_code": "code", "site_inject": "js"} {
-		result := p.Call(tool, p.with(args{argument: `const user = {name: "ada", password: "hun" + "ter2"}; console.log(user); return user`}))
+		result := p.Do(tool, args{argument: `const user = {name: "ada", password: "hun" + "ter2"}; console.log(user); return user`})
 		if said := result.Text + string(result.JSON); strings.Contains(said, "hunter2") || !strings.Contains(said, "ada") {
 			t.Errorf("%s: %s", tool, said)
 		}
@@ -66,7 +66,7 @@ func TestASecretIsKnownByItsKeyInAResult(t *testing.T) {
 
 func TestASlowPatternEndsBeforeTheDeadline(t *testing.T) {
 	t.Parallel()
-	open(t, "/").expectFailure("browser_run_code", args{"code": `/^(?=a)(a+)+$/.test("a".repeat(50) + "!")`}, fault.ScriptError, "5s")
+	open(t, "/").Refuse("browser_run_code", args{"code": `/^(?=a)(a+)+$/.test("a".repeat(50) + "!")`}, fault.ScriptError, "5s")
 }
 
 func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
@@ -96,18 +96,39 @@ func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
 		{"1", 3_600_001, fault.InvalidArgument, "3600000"},
 		{"//" + strings.Repeat("x", 4<<20), 60_000, fault.Limit, "4 MB"},
 	} {
-		p.expectFailure("browser_run_code", args{"code": c.code, "timeoutMs": c.timeoutMs}, c.want, c.words)
+		p.Refuse("browser_run_code", args{"code": c.code, "timeoutMs": c.timeoutMs}, c.want, c.words)
 		p.expect(`return page.evaluate(() => app.version)`, "7")
 	}
-	p.expectFailure("site_inject", args{"js": "for (;;) document.title", "timeoutMs": 500}, fault.Timeout, "500 ms")
-	p.expectFailure("site_inject", args{"js": `return document.title.repeat(3e6)`}, fault.Limit, "10000000 characters")
+	p.Refuse("site_inject", args{"js": "for (;;) document.title", "timeoutMs": 500}, fault.Timeout, "500 ms")
+	p.Refuse("site_inject", args{"js": `return document.title.repeat(3e6)`}, fault.Limit, "10000000 characters")
 	p.run(`page.evaluate(() => { for (;;); }); await page.waitForTimeout(50)`)
 	p.expect(`return page.evaluate(() => app.version)`, "7")
 }
 
+func TestALoopThatAnInjectionLeavesIsStopped(t *testing.T) {
+	t.Parallel()
+	p := open(t, "/")
+	p.Send("site_inject", p.With(args{"js": `window.setTimeout(() => { for (;;); })`, "timeoutMs": 500})).Wait()
+	p.expect(`return page.evaluate(() => app.version)`, "7")
+}
+
+// The browser opens six connections to a site.
+func TestRequestsThatABodyLeavesEndWithIt(t *testing.T) {
+	p := open(t, "/")
+	p.run(`for (let i = 0; i < 6; i++) fetch("/never?" + i); await page.title()`)
+	p.expect(`return (await fetch("/echo")).status`, "200")
+}
+
+func TestANoticeIsToldOnce(t *testing.T) {
+	code := fmt.Sprintf(`for (let i = 0; i < 3; i++) await site.inject({js: %q})`, userscript("@run-at document-start", ""))
+	if text := open(t, "/").Do("browser_run_code", args{"code": code}).Text; strings.Count(text, "Set reload") != 1 {
+		t.Error(text)
+	}
+}
+
 func TestALongLogIsCut(t *testing.T) {
 	p := open(t, "/")
-	logs := p.Call("browser_run_code", p.with(args{"code": `for (let i = 0; i < 5000; i++) console.log(i)`})).Fields["logs"].([]any)
+	logs := p.Do("browser_run_code", args{"code": `for (let i = 0; i < 5000; i++) console.log(i)`}).Fields["logs"].([]any)
 	if len(logs) != 1001 || !strings.Contains(logs[1000].(string), "left out") {
 		t.Errorf("%d lines, ending %v", len(logs), logs[len(logs)-1])
 	}
@@ -122,7 +143,7 @@ func TestALongListOfRequestsIsCut(t *testing.T) {
 
 func TestASpinningBodyHoldsUpNobodyAndCanBeCancelled(t *testing.T) {
 	spinner, other := open(t, "/"), open(t, "/")
-	spinning := spinner.Send("browser_run_code", spinner.with(args{"code": `for (;;);`}))
+	spinning := spinner.Send("browser_run_code", spinner.With(args{"code": `for (;;);`}))
 	other.expect(`return page.title()`, "Home")
 	spinning.Cancel()
 	spinner.expect(`return page.title()`, "Home")

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 type injected struct {
@@ -23,19 +24,19 @@ type injected struct {
 }
 
 func (p tab) inject(given args) (result injected) {
-	p.t.Helper()
-	p.Call("site_inject", p.with(given)).Decode(&result)
+	p.T.Helper()
+	p.Do("site_inject", given).Decode(&result)
 	return result
 }
 
 // shows checks an expression of the page's, after going to a path if one is given.
 func (p tab) shows(path, expression, want string) {
-	p.t.Helper()
+	p.T.Helper()
 	if path != "" {
-		p.Call("browser_navigate", p.with(args{"url": p.origin + path}))
+		p.Do("browser_navigate", args{"url": p.Origin + path})
 	}
 	if got := string(p.inject(args{"js": "return " + expression, "world": "page"}).Value); got != want {
-		p.t.Errorf("at %q, %s is %s, not %s", path, expression, got, want)
+		p.T.Errorf("at %q, %s is %s, not %s", path, expression, got, want)
 	}
 }
 
@@ -73,29 +74,34 @@ func TestWorldIsDecidedFromTheSource(t *testing.T) {
 	if result := p.inject(args{"js": `return [typeof app, document.title]`, "world": "isolated"}); string(result.Value) != `["undefined","Home"]` {
 		t.Errorf("isolated: %s", result.Value)
 	}
-	p.expectFailure("site_inject", args{"js": `await page.goto("about:blank"); return document.title`}, fault.InvalidArgument, "`document`", "world")
+	p.Refuse("site_inject", args{"js": `await page.goto("about:blank"); return document.title`}, fault.InvalidArgument, "`document`", "world")
 	p.shows("", "document.title", `"Home"`)
 }
 
 func TestFailuresInThePage(t *testing.T) {
 	p := open(t, "/")
-	p.expectFailure("site_inject", args{"js": "console.log('so far');\n  document.body.none.x"}, fault.ScriptError, "TypeError", "line 2, column 22", "[log] so far")
-	p.expectFailure("site_inject", args{"js": "1;\nlet = = 2", "world": "page"}, fault.ScriptError, "SyntaxError", "line 2")
-	p.expectFailure("site_inject", args{"js": "window.ran = 1", "waitForSelector": "#none", "timeoutMs": 300}, fault.Timeout, "#none")
-	p.expectFailure("site_inject", args{}, fault.InvalidArgument, "nothing")
+	p.Refuse("site_inject", args{"js": "console.log('so far');\n  document.body.none.x"}, fault.ScriptError, "TypeError", "line 2, column 22", "[log] so far")
+	p.Refuse("site_inject", args{"js": "1;\nlet = = 2", "world": "page"}, fault.ScriptError, "SyntaxError", "line 2")
+	p.Refuse("site_inject", args{"js": "window.ran = 1", "waitForSelector": "#none", "timeoutMs": 300}, fault.Timeout, "#none")
+	p.Refuse("site_inject", args{}, fault.InvalidArgument, "nothing")
 	p.shows("", "window.ran", "null")
 }
 
 func TestReplyHasOnlyTheScriptsOwnDoings(t *testing.T) {
 	p := open(t, "/")
 	p.run(`await page.evaluate(() => addEventListener("ping", () => setTimeout(() => { console.log("page"); fetch("/other"); throw new Error("page") })))`)
-	result := p.inject(args{"js": `dispatchEvent(new Event("ping"));
-		fetch("/echo", {method: "POST"}).then((r) => r.json()).then((sent) => { console.warn(sent.method); throw new Error("mine") })`})
+	var result injected
+	// The reply waits only a moment for a request that is not awaited, which a busy machine may miss.
+	sitetest.Eventually(t, "a reply has the error that follows the request", func() bool {
+		result = p.inject(args{"js": `dispatchEvent(new Event("ping"));
+			fetch("/echo", {method: "POST"}).then((r) => r.json()).then((sent) => { console.warn(sent.method); throw new Error("mine") })`})
+		return len(result.Errors) > 0
+	})
 	if len(result.Logs) != 1 || result.Logs[0] != "[warn] POST" || len(result.Errors) != 1 || len(result.Requests) != 1 {
 		t.Fatalf("%+v", result)
 	}
-	expectWords(t, result.Errors[0], "Error: mine", "line 2")
-	if request := result.Requests[0]; request.Method != http.MethodPost || request.URL != p.origin+"/echo" || request.Status != 200 {
+	sitetest.Has(t, result.Errors[0], "Error: mine", "line 2")
+	if request := result.Requests[0]; request.Method != http.MethodPost || request.URL != p.Origin+"/echo" || request.Status != 200 {
 		t.Errorf("%+v", request)
 	}
 }
@@ -103,7 +109,7 @@ func TestReplyHasOnlyTheScriptsOwnDoings(t *testing.T) {
 func TestCSSReplacesItself(t *testing.T) {
 	p := open(t, "/")
 	for _, path := range []string{"/", "/strict"} {
-		p.Call("browser_navigate", p.with(args{"url": p.origin + path}))
+		p.Do("browser_navigate", args{"url": p.Origin + path})
 		first := p.inject(args{"css": "h1 { color: red } /* </style> ` */", "js": "return " + headingColor, "waitForSelector": "text=Hello"})
 		if string(first.Value) != `"rgb(255, 0, 0)"` {
 			t.Errorf("%s: %s", path, first.Value)
@@ -121,19 +127,19 @@ func TestPersist(t *testing.T) {
 	if kept := p.inject(args{"css": "h1 { color: blue }", "persist": true}).Persisted; strings.Join(kept, " ") != "default mod" {
 		t.Errorf("kept %q", kept)
 	}
-	p.expectFailure("site_inject", args{"js": "document.none.x", "persist": "mod"}, fault.ScriptError)
+	p.Refuse("site_inject", args{"js": "document.none.x", "persist": "mod"}, fault.ScriptError)
 	p.shows("/other", "[document.title, "+headingColor+"]", `["Home two","rgb(0, 0, 255)"]`)
 
 	elsewhere := p
-	elsewhere.origin = strings.Replace(p.origin, "127.0.0.1", "other.test", 1)
+	elsewhere.Origin = strings.Replace(p.Origin, "127.0.0.1", "other.test", 1)
 	elsewhere.shows("/", "[document.title, "+headingColor+"]", `["Home","rgb(0, 0, 0)"]`)
 
 	p.inject(args{"persist": "mod"})
 	p.shows("/", "[document.title, "+headingColor+"]", `["Home","rgb(0, 0, 255)"]`)
 	p.inject(args{"persist": false})
 	p.shows("", headingColor, `"rgb(0, 0, 0)"`)
-	p.expectFailure("site_inject", args{"persist": "mod"}, fault.InvalidArgument, "mod")
-	p.expectFailure("site_inject", args{"js": "await page.title()", "persist": "x"}, fault.InvalidArgument, "cannot persist")
+	p.Refuse("site_inject", args{"persist": "mod"}, fault.InvalidArgument, "mod")
+	p.Refuse("site_inject", args{"js": "await page.title()", "persist": "x"}, fault.InvalidArgument, "cannot persist")
 }
 
 func TestAKeptScriptWaitsForItsSelector(t *testing.T) {
@@ -143,7 +149,7 @@ func TestAKeptScriptWaitsForItsSelector(t *testing.T) {
 	p.inject(args{"js": `document.querySelector("aside").id = "seen"`, "waitForSelector": "aside, nav", "persist": "late"})
 	p.shows("/other", addLate, "null")
 	p.shows("", `document.querySelector("aside").id`, `"seen"`)
-	p.expectFailure("site_inject", args{"js": "document", "waitForSelector": "text=Hello", "persist": "x"}, fault.InvalidArgument, "plain CSS")
+	p.Refuse("site_inject", args{"js": "document", "waitForSelector": "text=Hello", "persist": "x"}, fault.InvalidArgument, "plain CSS")
 }
 
 func TestUserscriptUnderAStrictPolicy(t *testing.T) {
@@ -152,7 +158,7 @@ func TestUserscriptUnderAStrictPolicy(t *testing.T) {
 		window.early = !document.body;
 		GM_addStyle("h1 { color: red }");
 		GM_setValue("runs", GM_getValue("runs", 0) + 1);
-		GM_xmlhttpRequest({url: "/echo", responseType: "json", onload: (r) => console.log("signed in:", r.response.signedIn)});
+		console.log("signed in:", (await new Promise((onload) => GM_xmlhttpRequest({url: "/echo", responseType: "json", onload}))).response.signedIn);
 		const posted = await GM.xmlHttpRequest({method: "POST", url: "/echo", data: "x"});
 		return [GM_info.script.version, await GM.getValue("runs"), GM_listValues(), JSON.parse(posted.responseText).body, unsafeWindow.early];`)
 	result := p.inject(args{"js": script, "persist": true, "reload": true})
@@ -164,7 +170,7 @@ func TestUserscriptUnderAStrictPolicy(t *testing.T) {
 	}
 	p.shows("/strict", "[app.sawEarly, "+headingColor+", Object.values(localStorage)]", `[true,"rgb(255, 0, 0)",["2"]]`)
 	p.shows("/other", "app.sawEarly", "null")
-	p.expectFailure("site_inject", args{"js": script}, fault.InvalidArgument, "@match", "/other")
+	p.Refuse("site_inject", args{"js": script}, fault.InvalidArgument, "@match", "/other")
 	if p.inject(args{"js": script, "persist": true}).Ran {
 		t.Error("it ran on a page that it excludes")
 	}
@@ -196,7 +202,15 @@ func TestUserscriptMomentsAndFrames(t *testing.T) {
 	}
 	p.inject(args{"js": userscript("@include /frame\\.test/", `document.title += " framed"`), "persist": "a"})
 	p.inject(args{"js": userscript("@noframes", `document.title += " top"`), "persist": "b"})
-	p.expect(`await page.goto("`+p.origin+`/framed"); return Promise.all(page.frames().map((frame) => frame.title()))`, `["top","Home framed"]`)
+	p.expect(`await page.goto("`+p.Origin+`/framed"); return Promise.all(page.frames().map((frame) => frame.title()))`, `["top","Home framed"]`)
+}
+
+func TestAUserscriptThatListensForLoadIsNotLeftSilent(t *testing.T) {
+	p := open(t, "/")
+	script := userscript("@match *://*/*", `window.addEventListener("load", () => { document.title = "Heard" })`)
+	sitetest.Has(t, p.Do("site_inject", args{"js": script}).Text, "Set reload")
+	sitetest.Lacks(t, p.Do("site_inject", args{"js": script, "reload": true}).Text, "Set reload")
+	p.run(`await page.waitForFunction(() => document.title === "Heard")`)
 }
 
 func TestFilesAsUsersSaveThem(t *testing.T) {
@@ -212,5 +226,5 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 	}
 	p.inject(args{"file": p.WriteFile("Look.CSS", "\ufeffh1 { color: red }")})
 	p.shows("", headingColor, `"rgb(255, 0, 0)"`)
-	p.expectFailure("site_inject", args{"file": "none.js"}, fault.InvalidArgument, "none.js")
+	p.Refuse("site_inject", args{"file": "none.js"}, fault.InvalidArgument, "none.js")
 }

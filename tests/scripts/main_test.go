@@ -4,13 +4,11 @@ package scripts_test
 import (
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
-	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
@@ -49,52 +47,24 @@ func serveSite(t *testing.T) string {
 	return browsertest.ServeHandler(t, mux)
 }
 
-// tab is a session with one page.
-type tab struct {
-	*sitetest.Client
-	t          *testing.T
-	origin, id string
-}
+// tab adds this package's shorthands to an open page.
+type tab struct{ sitetest.Tab }
 
 func open(t *testing.T, path string, env ...string) tab {
 	t.Helper()
-	origin, client := serveSite(t), sitetest.Start(t, env...)
-	return tab{client, t, origin, client.Open(origin + path)}
-}
-
-func (p tab) with(more args) args {
-	all := args{"pageId": p.id}
-	maps.Copy(all, more)
-	return all
+	origin := serveSite(t)
+	return tab{sitetest.Start(t, env...).OpenTab(origin + path)}
 }
 
 func (p tab) run(code string) string {
-	p.t.Helper()
-	return p.Call("browser_run_code", p.with(args{"code": code})).String("output")
+	p.T.Helper()
+	return p.Do("browser_run_code", args{"code": code}).String("output")
 }
 
 func (p tab) expect(code, want string) {
-	p.t.Helper()
-	result := p.Send("browser_run_code", p.with(args{"code": code})).Wait()
+	p.T.Helper()
+	result := p.Send("browser_run_code", p.With(args{"code": code})).Wait()
 	if result.Fields["output"] != want {
-		p.t.Errorf("%s\n got %s\nwant %s", code, result.Text, want)
-	}
-}
-
-func (p tab) expectFailure(tool string, given args, code fault.Code, words ...string) {
-	p.t.Helper()
-	result := p.Send(tool, p.with(given)).Wait()
-	if result.Code != code {
-		p.t.Errorf("%.200s\n got %.500s\nwant %s", fmt.Sprint(given), result.Text, code)
-	}
-	expectWords(p.t, result.Text, words...)
-}
-
-func expectWords(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is not in:\n%.1000s", word, text)
-		}
+		p.T.Errorf("%s\n got %s\nwant %s", code, result.Text, want)
 	}
 }

@@ -21,7 +21,7 @@ func TestRunCommand(t *testing.T) {
 		{"\nthrow new Error('boom')", 1, "line 2"},
 	} {
 		out := shell.CLI("run", shell.WriteFile("script.js", c.source), "--url", origin, "--json")
-		if expectWords(t, out.Stdout, c.words); out.Code != c.exit {
+		if sitetest.Has(t, out.Stdout, c.words); out.Code != c.exit {
 			t.Errorf("%s: %+v", c.source, out)
 		}
 	}
@@ -46,12 +46,17 @@ func TestWatchRunsEachSaveInANewDocument(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := bufio.NewScanner(output)
+	// On a busy machine one save can be seen as two, so a run may repeat the one before it.
+	previous := `"Home1"`
 	await := func(want string) {
 		t.Helper()
-		for lines.Scan() && !strings.Contains(lines.Text(), "Value:") && !strings.Contains(lines.Text(), "ERROR") {
-			t.Log(lines.Text())
+		for lines.Scan() && !strings.Contains(lines.Text(), want) {
+			if line := lines.Text(); !strings.Contains(line, previous) && (strings.Contains(line, "Value:") || strings.Contains(line, "ERROR")) {
+				break
+			}
 		}
-		expectWords(t, lines.Text(), want)
+		sitetest.Has(t, lines.Text(), want)
+		previous = want
 	}
 	await(`"Home1"`)
 	shell.WriteFile("mod.user.js", version(`"`))

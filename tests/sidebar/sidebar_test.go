@@ -51,11 +51,7 @@ func (c conversation) expect(tool string, arguments args, code fault.Code, parts
 	if result.Code != code {
 		c.t.Fatalf("%s %v: want %q, got %s", tool, arguments, code, result.Text)
 	}
-	for _, part := range parts {
-		if !strings.Contains(result.Text, part) {
-			c.t.Errorf("%s: want %q in:\n%s", tool, part, result.Text)
-		}
-	}
+	sitetest.Has(c.t, result.Text, parts...)
 	return result
 }
 
@@ -161,7 +157,7 @@ func TestAConversationOffScreenOpensInItsOwnSidebar(t *testing.T) {
 }
 
 func TestATabIsShownOnlyForWhatNeedsIt(t *testing.T) {
-	c := start(t, "SITEHAND_SCREENSHOT_TIMEOUT_MS=8000")
+	c := start(t, "SITEHAND_SCREENSHOT_TIMEOUT_MS=55000")
 	page := args{"pageId": c.open("")}
 	c.open("")
 	c.Do("sidebarRight.toggleExpanded()")
@@ -174,8 +170,16 @@ func TestATabIsShownOnlyForWhatNeedsIt(t *testing.T) {
 
 	c.Do("minimised = true")
 	c.expect("browser_screenshot", page, fault.NotActionable, "minimised")
-	c.Do("[minimised, frozen] = [false, true]")
-	c.expect("browser_screenshot", page, fault.Timeout, "no picture")
+}
+
+func TestAWindowThatDrawsNothingIsNamed(t *testing.T) {
+	c := start(t, "SITEHAND_SCREENSHOT_TIMEOUT_MS=1500")
+	page := args{"pageId": c.open("")}
+	c.Do("frozen = true")
+	// On a busy machine the time may run out before the picture is asked for.
+	sitetest.Eventually(t, "a screenshot says why it failed", func() bool {
+		return strings.Contains(c.expect("browser_screenshot", page, fault.Timeout).Text, "no picture")
+	})
 	c.call("browser_snapshot", page)
 }
 

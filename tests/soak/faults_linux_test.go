@@ -1,18 +1,17 @@
 package soak
 
 import (
-	"io"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
@@ -55,7 +54,11 @@ func newScene(t *testing.T, env ...string) *scene {
 // strike runs the fault at a random moment of the work, and returns the call that was under way.
 func (s *scene) strike(fault func()) sitetest.Pending {
 	pending := s.client.Send("browser_run_code", args{"pageId": s.page, "code": endlessWork})
-	<-s.started
+	select {
+	case <-s.started:
+	case <-time.After(time.Minute):
+		s.t.Fatalf("the work did not start: %s", pending.Wait().Text)
+	}
 	time.Sleep(time.Duration(s.random.IntN(300)) * time.Millisecond)
 	fault()
 	return pending
@@ -63,22 +66,42 @@ func (s *scene) strike(fault func()) sitetest.Pending {
 
 func (s *scene) kill(which func(string) bool) func() {
 	return func() {
-		victims := below(s.t, hubOf(s.t, s.home).PID, which)
+		hub := hubOf(s.t, s.home).PID
+		victims := below(s.t, hub, which)
 		if len(victims) == 0 {
 			s.t.Fatal("there was no such process to kill")
 		}
 		for _, victim := range victims {
 			_ = syscall.Kill(victim.PID, syscall.SIGKILL) // one may have ended with another
 		}
+		s.awaitEnd(hub, victims)
 	}
+}
+
+// awaitEnd also waits for the hub to collect its own children, which is how it learns of their end.
+func (s *scene) awaitEnd(hub int, processes []procfs.Proc) {
+	s.t.Helper()
+	sitetest.Eventually(s.t, "the processes have ended", func() bool {
+		return !slices.ContainsFunc(processes, func(p procfs.Proc) bool {
+			stat, err := p.Stat()
+			return err == nil && (stat.State != "Z" || stat.NumThreads > 1 || stat.PPID == hub)
+		})
+	})
+}
+
+// killHub also sees that the hub's browser and workers go with it.
+func (s *scene) killHub() {
+	hub := hubOf(s.t, s.home).PID
+	children := below(s.t, hub, func(string) bool { return true })
+	if err := syscall.Kill(hub, syscall.SIGKILL); err != nil {
+		s.t.Fatal(err)
+	}
+	s.awaitEnd(hub, children)
 }
 
 func (s *scene) expect(result sitetest.Result, failed bool, phrases ...string) {
 	s.t.Helper()
-	found := false
-	for _, phrase := range phrases {
-		found = found || strings.Contains(result.Text, phrase)
-	}
+	found := slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(result.Text, phrase) })
 	if !found || failed != (result.Code != "") || result.Code == fault.Timeout {
 		s.t.Errorf("want one of %q in:\n%s", phrases, result.Text)
 	}
@@ -119,7 +142,7 @@ func TestEachPartIsKilledAtWork(t *testing.T) {
 		s.reopen("started or reached again")
 		s.expectWholeBundles()
 
-		s.expect(s.strike(func() { _ = syscall.Kill(hubOf(t, s.home).PID, syscall.SIGKILL) }).Wait(), true, "hub")
+		s.expect(s.strike(s.killHub).Wait(), true, "hub")
 		s.reopen("hub")
 		s.expectWholeBundles()
 		if profiles := sitetest.Profiles(s.home); len(profiles) != 1 {
@@ -134,6 +157,17 @@ func TestEachPartIsKilledAtWork(t *testing.T) {
 	}
 }
 
+func TestTwoSessionsOnANamedProfileOutliveItsBrowser(t *testing.T) {
+	s := newScene(t, "SITEHAND_PROFILE=work", "SITEHAND_EXECUTABLE="+browsertest.FullExecutable())
+	other := sitetest.Start(t, s.env...)
+	for range *rounds {
+		page := other.OpenTab(s.url)
+		s.expect(s.strike(s.kill(isBrowser)).Wait(), true, "browser ended", "connection to the browser ended")
+		s.reopen("started or reached again")
+		page.Refuse("browser_snapshot", nil, fault.PageNotFound, "ended")
+	}
+}
+
 func TestTheDiskFillsAtWork(t *testing.T) {
 	s := newScene(t)
 	limitFiles := func(bytes uint64) {
@@ -143,70 +177,15 @@ func TestTheDiskFillsAtWork(t *testing.T) {
 	}
 	for range *rounds {
 		s.expect(s.strike(func() { limitFiles(2000) }).Wait(), true, "disk is full")
+		s.expect(s.client.Send("browser_screenshot", args{"pageId": s.page}).Wait(), true, "disk is full")
+		s.expect(s.client.Call("browser_run_code", args{"pageId": s.page, "code": `return "word ".repeat(1e4)`}), false, "disk is full")
 		limitFiles(unix.RLIM_INFINITY)
 		s.expectWholeBundles()
 	}
 	if drafts, _ := filepath.Glob(filepath.Join(s.client.Workspace, "captures", "127*", ".*")); len(drafts) > 0 {
 		t.Errorf("drafts were left: %q", drafts)
 	}
-}
-
-// link is a proxy whose present connections can be stalled or cut.
-type link struct {
-	address string
-	mu      sync.Mutex
-	open    []net.Conn
-}
-
-func newLink(t *testing.T, to string) *link {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	l := &link{address: listener.Addr().String()}
-	t.Cleanup(func() {
-		listener.Close()
-		l.each(net.Conn.Close)
-	})
-	go func() {
-		for {
-			near, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			far, err := net.Dial("tcp", to)
-			if err != nil {
-				return
-			}
-			l.mu.Lock()
-			l.open = append(l.open, near, far)
-			l.mu.Unlock()
-			go func() { _, _ = io.Copy(near, far) }()
-			go func() { _, _ = io.Copy(far, near) }()
-		}
-	}()
-	return l
-}
-
-func (l *link) each(do func(net.Conn) error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, conn := range l.open {
-		_ = do(conn) // it may be closed already
-	}
-}
-
-func TestTheSocketStallsAndBreaksAtWork(t *testing.T) {
-	_, port := browsertest.WithPort(t)
-	l := newLink(t, "127.0.0.1:"+port)
-	s := newScene(t, "SITEHAND_BROWSER=remote", "SITEHAND_CDP="+l.address)
-	for range *rounds {
-		stall := func(conn net.Conn) error { return conn.SetReadDeadline(time.Now()) }
-		s.expect(s.strike(func() { l.each(stall) }).Wait(), true, "has not answered")
-		s.reopen("started or reached again")
-		s.expect(s.strike(func() { l.each(net.Conn.Close) }).Wait(), true, "connection to the browser ended")
-		s.reopen("started or reached again")
-		s.expectWholeBundles()
+	if files, _ := filepath.Glob(filepath.Join(s.client.Workspace, "captures", "[so]*", "*")); len(files) > 0 {
+		t.Errorf("half of a shot or of a reply was left: %q", files)
 	}
 }

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -53,8 +54,17 @@ func (a *agent) step() error {
 		return call("site_act", args{"steps": []args{{"op": "eval", "expression": readState}}}, state)
 	case dice < 900:
 		return call("browser_run_code", args{"code": "return page.evaluate(() => " + readState + ")"}, state)
-	case dice < 950:
+	case dice < 920:
 		return call("site_text", args{}, a.name)
+	case dice < 935:
+		return call("site_inject", args{"js": "return " + readState, "css": "h1 { color: red }", "persist": "kept"}, state)
+	case dice < 943:
+		return call("browser_console", args{}, "")
+	case dice < 947:
+		return cmp.Or(call("browser_click", args{"ref": "#ask"}, a.name), call("browser_dialog", args{"accept": true}, ""))
+	case dice < 950:
+		return call("browser_run_code", args{"code": `const [popup] = await Promise.all([page.waitForEvent("popup"), page.click("#more")]);
+			await popup.waitForLoadState(); const title = await popup.title(); await popup.close(); return title`}, a.name)
 	case dice < 980:
 		return call("site_network", args{}, "")
 	case dice < 990:

@@ -29,6 +29,7 @@ type args = sitetest.Args
 func pages(w http.ResponseWriter, _ *http.Request) {
 	_, _ = io.WriteString(w, `<!doctype html><h1 id=who></h1><input id=field aria-label=Field>
 	<button id=add onclick="count.value++; console.log(who.textContent); fetch('/api')">Add</button><output id=count>0</output>
+	<button id=ask onclick="confirm(who.textContent)">Ask</button><button id=more onclick="window.open(location)">More</button>
 	<script>document.title = who.textContent = location.search.slice(1)</script>`)
 }
 
