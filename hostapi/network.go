@@ -5,16 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sitehand/sitehand/hostapi/capture"
 	"github.com/sitehand/sitehand/hostapi/page"
-	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/hostapi/traffic"
-	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -48,35 +44,44 @@ type networkState struct {
 }
 
 func init() {
-	control := func(name string, do func(context.Context, *Call, *traffic.Recorder) error) {
-		Register(name, func(ctx context.Context, call *Call, ref PageRef) (networkState, error) {
-			p, err := call.Page(ctx, ref)
-			if err != nil {
-				return networkState{}, err
-			}
-			// Recording a blank page is how a capture begins, so the modules compile while it loads.
-			// On a live page that work would slow the very requests that are being recorded.
-			if runner := Service[capture.Runner](call.Session.Host); runner != nil && name == "network.start" && p.URL() == "about:blank" {
-				runner.Warm()
-			}
-			recorder := traffic.Of(p)
-			err = do(ctx, call, recorder)
-			return networkState{recorder.Recording(), recorder.Count()}, err
-		})
-	}
-	control("network.start", func(ctx context.Context, call *Call, r *traffic.Recorder) error {
-		return r.Start(ctx, call.Session.Redactor())
-	})
-	control("network.stop", func(ctx context.Context, _ *Call, r *traffic.Recorder) error {
-		r.Stop(ctx)
+	Register("network.start", onRecorder(startRecording))
+	Register("network.stop", onRecorder(func(ctx context.Context, _ *Call, p *page.Page) error {
+		traffic.Of(p).Stop(ctx)
 		return nil
-	})
-	control("network.clear", func(_ context.Context, _ *Call, r *traffic.Recorder) error {
-		r.Clear()
+	}))
+	Register("network.clear", onRecorder(func(_ context.Context, _ *Call, p *page.Page) error {
+		traffic.Of(p).Clear()
 		return nil
-	})
+	}))
 	Register("network.list", listRequests)
 	Register("network.get", getRequest)
+	OnNewPage(func(_ *Session, p *page.Page) {
+		if opener := p.Opener(); opener != nil {
+			traffic.Of(opener).ExtendTo(p)
+		}
+	})
+}
+
+// onRecorder makes a method that changes a page's recording, and replies with its state.
+func onRecorder(change func(context.Context, *Call, *page.Page) error) func(context.Context, *Call, PageRef) (networkState, error) {
+	return func(ctx context.Context, call *Call, ref PageRef) (networkState, error) {
+		p, err := call.Page(ctx, ref)
+		if err != nil {
+			return networkState{}, err
+		}
+		err = change(ctx, call, p)
+		recorder := traffic.Of(p)
+		return networkState{recorder.Recording(), recorder.Count()}, err
+	}
+}
+
+func startRecording(ctx context.Context, call *Call, p *page.Page) error {
+	// Recording a blank page is how a capture begins, so the modules compile while it loads.
+	// On a live page that work would slow the very requests that are being recorded.
+	if runner := Service[capture.Runner](call.Session.Host); runner != nil && p.URL() == "about:blank" {
+		runner.Warm()
+	}
+	return traffic.Of(p).Start(ctx, call.Session.Redactor())
 }
 
 // recordedPages is the page that ref names, or all of the session's.
@@ -137,8 +142,7 @@ func (c *Call) LearnCookies(ctx context.Context, reply ...string) {
 	c.mu.Lock()
 	pages := slices.Collect(maps.Keys(c.turns))
 	c.mu.Unlock()
-	root := c.Session.Settings().Workspace
-	if len(pages) == 0 || !slices.ContainsFunc(reply, func(text string) bool { return mayHoldCookie(withoutShotPath(text, root)) }) {
+	if len(pages) == 0 || !slices.ContainsFunc(reply, c.Session.redactor.MayHoldSecret) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cookiePatience)
@@ -146,22 +150,4 @@ func (c *Call) LearnCookies(ctx context.Context, reply ...string) {
 	for _, owned := range pages {
 		_ = traffic.LearnCookies(ctx, owned.Page, c.Session.redactor) // A page that has gone has no cookies to ask for.
 	}
-}
-
-// withoutShotPath drops a screenshot's path, whose stamp only looks like a token.
-func withoutShotPath(text, root string) string {
-	before, path, found := strings.Cut(text, filepath.Join(root, "captures", workspace.Shots, "screenshot-"))
-	if _, after, ends := strings.Cut(path, ".png"); found && ends {
-		return before + after
-	}
-	return text
-}
-
-func mayHoldCookie(text string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c <= ' ' || strings.ContainsRune(`"'/:;,=()[]{}<>`, c) }) {
-		if redact.Learnable(word) && !strings.HasPrefix(word, pageIDPrefix) {
-			return true
-		}
-	}
-	return false
 }

@@ -11,6 +11,7 @@ import (
 )
 
 // Tracing reads every response, so it is done for this many credentials and this many values of each.
+// Cookies are counted apart, since a site may have more of them than of all the rest.
 const (
 	mostCredentials = 60
 	mostValues      = 3
@@ -75,15 +76,17 @@ func keyOf(origin, in, name string) credentialKey {
 func Credentials(pageURL string, raw, clean []netlog.Entry, places []Place) []netlog.Credential {
 	var credentials []netlog.Credential
 	values := map[credentialKey][]string{} // the latest first
+	counts := map[bool]int{}               // by whether they are cookies
 	for i := range slices.Backward(clean) {
 		target, _ := parseURL(clean[i].URL)
 		for _, s := range secretSlots(&clean[i]) {
 			key, scheme := keyOf(originOf(target), s.in, s.name), strings.TrimSuffix(s.value, redact.Marker)
 			known, seen := values[key]
-			if !seen && len(credentials) == mostCredentials || len(known) == mostValues {
+			if !seen && counts[s.in == netlog.InCookie] == mostCredentials || len(known) == mostValues {
 				continue
 			}
 			if !seen {
+				counts[s.in == netlog.InCookie]++
 				credentials = append(credentials, netlog.Credential{In: s.in, Name: s.name, Origin: key.origin, Scheme: scheme})
 			}
 			values[key] = append(known, strings.TrimPrefix(valueIn(&raw[i], s), scheme))

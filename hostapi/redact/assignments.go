@@ -4,7 +4,6 @@ import "strings"
 
 func isBlank(c byte) bool   { return c == ' ' || c == '\t' }
 func isKeyPart(c byte) bool { return isWord(c) || c == '[' || c == ']' || c == '%' }
-func isBare(c byte) bool    { return c > ' ' && !oneOf(c, "\"'`<>&;,#\\)]}") }
 
 // key is the name before a ":" or "=".
 type key struct {
@@ -53,6 +52,9 @@ func (s *scanner) assignment(i int) int {
 		return 0
 	}
 	start := s.skip(i+1, isBlank)
+	if below := s.skip(start, isSpace); isQuote(s.at(below)) { // A formatter puts a long string on a line of its own.
+		start = below
+	}
 	switch c := s.at(start); {
 	case strings.HasPrefix(s.text[start:], Marker):
 		return 0
@@ -135,56 +137,15 @@ func (s *scanner) startsMember(k key) bool {
 	return c != '?' && (k.quote.end == 0 || !isAlnum(c))
 }
 
-// bareValue judges a value without quotes. That is most often prose or code, so the name is not enough.
-func (s *scanner) bareValue(k key, place secrecy, start int) int {
-	start += schemeLength(s.text[start:])
-	if start >= s.bareRead {
-		s.bareRead = s.skip(start, isBare)
-	}
-	value := extent{start, s.bareRead}
-	if s.at(value.end-1) == '.' && value.end > start {
-		value.end--
-	}
-	text := s.slice(value)
-	if k.quote.end > 0 && s.startsMember(k) && isNumber(text) {
-		s.number(place, k.name, value, k.quote)
-		return 0
-	}
-	if s.known.allowed[text] || !isBareSecret(place, text) {
-		return 0
-	}
-	s.hide(value)
-	return value.end
-}
-
-func isBareSecret(place secrecy, value string) bool {
-	head := value[:min(len(value), judgedBytes)]
-	if strings.Contains(strings.TrimRight(head, "="), "=") { // a chain of assignments
-		return false
-	}
-	if looksRandom(value) {
-		return true
-	}
-	if place != secret || len(value) < shortestSecret || strings.ContainsAny(head, ".([{") || isAddress(value) || isDate(value) {
-		return false
-	}
-	// Prose has no use for a word with digits in it, or a long one in capitals.
-	s := shapeOf(value)
-	return s.letters > 0 && (s.digits > 0 || s.capitals == s.letters && len(value) >= 16)
-}
-
 // argumentPair looks at the "," at i for a name and its value, as in setItem("token", "…").
 func (s *scanner) argumentPair(i int) {
 	if !isQuote(s.at(i - 1)) {
 		return
 	}
 	k, open := s.keyBefore(i), s.skip(i+1, isBlank)
-	if !oneOf(s.at(k.before), "([") || !isQuote(s.at(open)) || classify(k.name) != secret {
-		return
-	}
-	end, _ := s.stringEnd(open+1, s.text[open])
-	if value := s.text[open+1 : end]; learnable(value[schemeLength(value):]) && classify(value) != secret || looksRandom(value) {
-		s.hideIfSecret(secret, extent{open + 1, end})
+	if oneOf(s.at(k.before), "([") && isQuote(s.at(open)) && classify(k.name) != ordinary {
+		end, _ := s.stringEnd(open+1, s.text[open])
+		s.pairedValue(k.name, extent{open + 1, end}, false)
 	}
 }
 
@@ -209,7 +170,7 @@ func (s *scanner) part(i int) {
 	}
 	headers := s.text[i:min(len(s.text), i+1024)]
 	line, _, _ := strings.Cut(headers, "\n")
-	_, name, named := strings.Cut(line, " name=")
+	_, name, named := strings.Cut(strings.ReplaceAll(line, ";name=", "; name="), " name=")
 	for range deepestEscape { // In markup the quotes are escaped, but not the line breaks that end a stretch.
 		name = unescape(name, '&', nil)
 	}

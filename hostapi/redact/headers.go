@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -26,7 +27,26 @@ func (r *Redactor) Header(name, value string) string {
 			r.LearnPassword(password)
 		}
 	}
-	return r.Named(name, value)
+	place := classify(name)
+	switch scheme, credential, spaced := strings.Cut(value, " "); {
+	case strings.EqualFold(name, "sec-websocket-protocol"): // the only header that a script can give a socket
+		protocols := strings.Split(value, ", ")
+		for i := range protocols {
+			protocols[i] = r.placed(suspect, protocols[i])
+		}
+		return strings.Join(protocols, ", ")
+	case place == secret && spaced && hasSuffixFold(name, "authorization") && isScheme(scheme):
+		return scheme + " " + r.placed(secret, credential)
+	case place == suspect && (hasSuffixFold(name, "-key") || len(value) >= shortestRandom && learnable(value)):
+		place = secret // Unlike a member of JSON, a header of such a name has no other use.
+	}
+	return r.placed(place, value)
+}
+
+// isScheme accepts the names that sites make up for theirs, such as ApiKey or AWS4-HMAC-SHA256.
+func isScheme(word string) bool {
+	s := shapeOf(word)
+	return len(word) <= 20 && s.letters > 0 && s.foreign == 0 && !strings.ContainsAny(word, "=:") && (s.digits == 0 || s.capitals == s.letters)
 }
 
 // LearnCookie learns a cookie's value, unless it is a preference such as a language or a time zone.
@@ -38,8 +58,16 @@ func (r *Redactor) LearnCookie(name, value string) {
 }
 
 func credentialCookie(name, value string) bool {
-	return learnable(value) && (len(value) >= 12 || classify(name) != ordinary)
+	return learnable(value) && (classify(name) != ordinary || len(value) >= 12 && (!namesPreference(name) || shapeOf(value).mixesCase()))
 }
+
+// namesPreference knows the cookies whose values, such as dark-high-contrast, also stand in the page's markup.
+func namesPreference(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(preferences, func(word string) bool { return strings.HasSuffix(name, word) })
+}
+
+var preferences = []string{"theme", "skin", "scheme", "mode", "layout", "view", "sort", "lang", "language", "locale", "region", "timezone", "version", "redirect_to"}
 
 func isCookieHeader(name string) bool {
 	return strings.EqualFold(name, "cookie") || strings.EqualFold(name, "set-cookie")
@@ -49,7 +77,8 @@ func isCookieHeader(name string) bool {
 // there was one. The browser joins several Set-Cookie headers with line breaks.
 func (s *scanner) cookieString(header string, e extent) bool {
 	text, before := s.slice(e), len(s.spans)
-	if s.known != nil && strings.Contains(text, `\`) { // It is in a string, not straight from the browser.
+	fromBrowser := s.known == nil
+	if !fromBrowser && strings.Contains(text, `\`) { // It is in a string.
 		s.scanEscapedAs(header, e, '\\')
 		return len(s.spans) > before
 	}
@@ -59,7 +88,11 @@ func (s *scanner) cookieString(header string, e extent) bool {
 		if end < 0 {
 			end = len(text)
 		}
-		if name, value, ok := strings.Cut(text[:end], "="); ok && value != "" && !attribute && !isCookieAttribute(name) {
+		name, value, named := strings.Cut(text[:end], "=")
+		if !named && fromBrowser {
+			name, value = "", strings.TrimLeft(name, " ")
+		}
+		if value != "" && !attribute && (fromBrowser || !isCookieAttribute(name)) {
 			s.spans = append(s.spans, span{extent: extent{start + end - len(value), start + end}})
 			if value = strings.Trim(value, `"`); credentialCookie(name, value) {
 				s.values = append(s.values, value)

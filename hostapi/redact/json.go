@@ -9,6 +9,9 @@ type container struct {
 	card   bool    // it is a payment card
 	within bool    // some container around it is secret
 	named  secrecy // what its "name" member says about its "value" member
+	value  extent  // that member, if it came first
+	items  int     // how many strings an array has had
+	first  extent  // the first of them, which may name the second
 }
 
 // placeOf says how secret the member under key is. Not all that a "session" object holds is
@@ -17,14 +20,32 @@ func (c container) placeOf(key string) secrecy {
 	switch {
 	case !c.object:
 		return c.place
-	case strings.EqualFold(key, "value"):
+	case isValueKey(key):
 		return max(c.named, c.place)
+	case key == "content" && c.named != ordinary:
+		return suspect
 	case c.card && key == "number", c.place == secret && (key == "id" || key == "access" || key == "refresh"):
 		return secret
-	case c.within || c.place == secret:
+	case (c.within || c.place == secret) && !namesAnID(key):
 		return max(classify(key), suspect)
 	}
 	return classify(key)
+}
+
+func isValueKey(key string) bool { return strings.EqualFold(key, "value") || key == "values" }
+
+// describes says what a member tells about the "value" beside it.
+func describes(key, text string) secrecy {
+	switch key {
+	case "name", "Name", "key", "Key", "field":
+		return classify(text)
+	case "type", "id", "label":
+		if text == "password" {
+			return secret
+		}
+		return min(classify(text), suspect)
+	}
+	return ordinary
 }
 
 // scanJSON scans a text that is made of JSON's tokens alone, and reports whether it is. The text may
@@ -58,6 +79,8 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 			quote, i = extent{i, i + 1}, min(end+1, len(s.text))
 			if s.at(s.skip(i, isSpace)) == ':' {
 				key = unescape(s.slice(content), '\\', nil)
+			} else if !top.object && s.pair(top, content, len(open) > 2 && !open[len(open)-2].object) {
+				continue
 			} else if s.member(top, key, content) && s.at(content.start) != '{' { // A document has more to learn from.
 				continue
 			}
@@ -95,11 +118,36 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 	return i
 }
 
+// pair judges an array's string as the value of a ["name", "value"] pair, and reports whether it is secret.
+func (s *scanner) pair(array *container, item extent, listed bool) bool {
+	if array.items++; array.items == 1 {
+		array.first = item
+	}
+	return array.items == 2 && s.at(s.skip(item.end+1, isSpace)) == ']' && s.pairedValue(s.slice(array.first), item, listed)
+}
+
+// pairedValue judges a string by the one before it. That may as well be two names, as in ["password", "email"],
+// so the value must look the part, unless the pair is one of a list of entries.
+func (s *scanner) pairedValue(name string, e extent, listed bool) bool {
+	place, value := classify(name), s.slice(e)
+	if place == secret && isCookieHeader(name) && s.cookieString(name, e) {
+		return true
+	}
+	isEntry := listed && place == secret && (isLower(name[0]) || strings.Contains(name, "-"))
+	if place == secret && (classify(value) == secret || !isEntry && !learnable(value[schemeLength(value):])) {
+		place = suspect
+	}
+	return s.hideIfSecret(place, e)
+}
+
 // member judges a string value and reports whether it is secret as a whole.
 func (s *scanner) member(parent *container, key string, value extent) bool {
 	text := s.slice(value)
-	if parent.object && (strings.EqualFold(key, "name") || strings.EqualFold(key, "key")) {
-		parent.named = classify(text)
+	if named := describes(key, text); parent.object && named > parent.named {
+		parent.named = named
+		s.hideIfSecret(named, parent.value)
+	} else if parent.object && isValueKey(key) {
+		parent.value = value
 	}
 	place := parent.placeOf(key)
 	if place == secret && isCookieHeader(key) && s.cookieString(key, value) {
@@ -110,7 +158,8 @@ func (s *scanner) member(parent *container, key string, value extent) bool {
 
 func (s *scanner) number(place secrecy, key string, value, quote extent) {
 	digits := s.slice(value)
-	inSecretPlace := place == secret && !counts(key) && len(digits) > 2
+	_, inSecretPlace := secretPart(place, digits)
+	inSecretPlace = inSecretPlace && !counts(key) && len(digits) > 2
 	if quote.end > 0 && (inSecretPlace || len(s.known.search(digits, nil)) > 0) {
 		s.hide(value)
 		s.spans[len(s.spans)-1].quote = quote

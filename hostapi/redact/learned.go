@@ -56,7 +56,8 @@ const (
 )
 
 // valueIndex searches for many patterns at once. Unlike an Aho-Corasick automaton it takes a new
-// pattern in constant time, and sites that rotate a token add one with each response.
+// pattern in constant time, and sites that rotate a token add one with each response: see "Libraries"
+// in docs/security.md.
 type valueIndex struct {
 	values  map[string]bool
 	bytes   int

@@ -30,11 +30,6 @@ func (e Element) secrecy() secrecy {
 	return max(classify(e.Name), classify(e.ID))
 }
 
-func namesAnID(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "id") || strings.HasSuffix(name, "sha") || strings.HasSuffix(name, "commit")
-}
-
 // Value redacts what a field holds, or the content of a meta tag.
 func (r *Redactor) Value(e Element, value string) string {
 	place := e.secrecy()
@@ -50,14 +45,7 @@ func (r *Redactor) Attribute(e Element, name, value string) string {
 	if holdsValue(e.Tag, name) {
 		return r.Value(e, value)
 	}
-	return r.placed(attributeSecrecy(name), value)
-}
-
-func attributeSecrecy(name string) secrecy {
-	if name == "accesskey" {
-		return ordinary
-	}
-	return classify(name)
+	return r.placed(classify(name), value)
 }
 
 func holdsValue(tag, attribute string) bool {
@@ -73,9 +61,10 @@ func (s *scanner) tag(i int) {
 	end := s.skip(i+1, isNamePart)
 	tag := s.text[i+1 : end]
 	e, value := Element{Tag: strings.ToLower(tag)}, extent{}
-	for end = s.skip(end, isSpace); isNamePart(s.at(end)); end = s.skip(end, isSpace) {
+	isAttributePart := func(c byte) bool { return isNamePart(c) || oneOf(c, "@#*[]()") } // as templates write them
+	for end = s.skip(end, isSpace); isAttributePart(s.at(end)) && (isSpace(s.at(end-1)) || isQuote(s.at(end-1))); end = s.skip(end, isSpace) {
 		start := end
-		end = s.skip(start, isNamePart)
+		end = s.skip(start, isAttributePart)
 		name, content := strings.ToLower(s.text[start:end]), extent{}
 		if equals := s.skip(end, isSpace); s.at(equals) == '=' {
 			content, end = s.attributeValue(s.skip(equals+1, isSpace))
@@ -96,9 +85,30 @@ func (s *scanner) tag(i int) {
 	switch e.Tag {
 	case "textarea", "entry", "property", "field", "param", "string", "setting":
 		place = e.secrecy()
+	case "key", "name":
+		s.namedByElement(end + 1)
 	}
 	if place != ordinary {
 		s.elementText(place, tag, end+1)
+	}
+}
+
+// namedByElement judges the value that follows the name at start, as property lists and XML-RPC write them:
+// <key>password</key><string>…</string>.
+func (s *scanner) namedByElement(start int) {
+	end := s.indexFrom(start, "<")
+	place := classifyLabel(s.text[start:end])
+	if place == ordinary {
+		return
+	}
+	next, holder := s.skip(end+len("</"), isLetter)+len(">"), ""
+	for _, tag := range [...]string{"value", "string"} {
+		if at := s.skip(next, isSpace); hasPrefixFold(s.text[min(at, len(s.text)):], "<"+tag+">") {
+			next, holder = at+len(tag)+len("<>"), tag
+		}
+	}
+	if holder != "" {
+		s.elementText(place, holder, next)
 	}
 }
 

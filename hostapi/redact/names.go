@@ -1,12 +1,17 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // secrecy is what a place says about the value in it.
 type secrecy uint8
 
 const (
 	ordinary secrecy = iota
+	pinLike          // secret if the value is a few digits: "pin"
+	cardLike         // secret if the value is a card's number: "creditCard"
 	suspect          // secret if the value looks random: "key", "authProvider"
 	secret           // secret whatever the value: "password", "x-csrf-token"
 )
@@ -62,8 +67,11 @@ func wordEnd(name string, start int) int {
 }
 
 func afterWord(sofar secrecy, previous, word []byte) secrecy {
+	if sofar < suspect {
+		sofar = ordinary
+	}
 	switch string(word) {
-	case "token", "tokens", "secret", "secrets", "password", "passwords", "passwd", "pwd", "passphrase",
+	case "token", "tokens", "secret", "secrets", "password", "passwords", "passwd", "pwd", "pw", "passphrase", "mnemonic",
 		"passcode", "authorization", "authentication", "auth", "apikey", "apikeys", "csrf", "xsrf", "session",
 		"credential", "credentials", "cookie", "cookies", "signature", "bearer", "jwt", "otp", "totp", "cvv",
 		"cvc", "csc", "cardnumber", "ccnumber", "privatekey", "accesskeyid", "secretkey", "sessionkey", "authkey",
@@ -72,29 +80,30 @@ func afterWord(sofar secrecy, previous, word []byte) secrecy {
 	case "key", "keys":
 		return keyAfter(sofar, previous)
 	case "pass":
-		if len(previous) == 0 || string(previous) == "user" {
-			return secret
-		}
-		return max(sofar, suspect)
+		return secretAfter(previous, max(sofar, suspect), "", "user", "admin", "login", "db", "smtp", "mail", "ftp", "proxy", "new", "old", "confirm")
 	case "number", "num", "no":
-		if string(previous) == "card" || string(previous) == "cc" {
-			return secret
-		}
-		return ordinary
+		return secretAfter(previous, ordinary, "card", "cc")
 	case "code", "codes":
-		switch string(previous) {
-		case "security", "recovery", "backup", "verification", "access", "mfa":
-			return secret
+		if string(previous) == "pin" {
+			return pinLike
 		}
-		return sofar
-	case "sid", "sig", "sess", "nonce", "verifier", "assertion", "hmac":
+		return secretAfter(previous, sofar, "security", "recovery", "backup", "verification", "access", "mfa", "fa", "factor", "sms")
+	case "phrase":
+		return secretAfter(previous, ordinary, "pass", "seed", "recovery", "secret")
+	case "answer":
+		return secretAfter(previous, ordinary, "security", "secret")
+	case "pin":
+		return max(sofar, pinLike)
+	case "card", "cc", "pan", "creditcard":
+		return cardLike
+	case "sid", "sig", "sess", "nonce", "verifier", "assertion", "hmac", "authenticate", "accesskey", "appkey":
 		return max(sofar, suspect)
 	case "id", "ids", "value", "values", "hash", "data", "string", "confirm", "confirmation", "again", "repeat",
 		"new", "old", "current", "raw", "plain", "v":
 		return sofar
 	case "count", "total", "length", "size", "limit", "type", "kind", "name", "label", "title", "url", "uri",
 		"endpoint", "path", "file", "at", "in", "ttl", "expires", "expiry", "time", "timeout", "date", "enabled",
-		"required", "method", "mode", "status", "policy", "param", "placeholder", "error", "message":
+		"required", "method", "mode", "status", "policy", "param", "placeholder", "error", "message", "email", "username":
 		return ordinary
 	}
 	if endsInSecretWord(word) {
@@ -103,14 +112,37 @@ func afterWord(sofar secrecy, previous, word []byte) secrecy {
 	return min(sofar, suspect)
 }
 
+// secretAfter serves the words that name a secret only after certain others.
+func secretAfter(previous []byte, otherwise secrecy, telling ...string) secrecy {
+	if slices.Contains(telling, string(previous)) {
+		return secret
+	}
+	return otherwise
+}
+
 func keyAfter(sofar secrecy, previous []byte) secrecy {
 	switch string(previous) {
-	case "api", "private", "access", "license", "signing", "encryption", "master", "subscription":
-		return secret
-	case "public", "idempotency", "cache", "row", "sort", "partition", "foreign", "primary", "data":
+	case "public", "idempotency", "cache", "row", "sort", "partition", "foreign", "primary", "data", "surrogate":
 		return ordinary
 	}
-	return max(sofar, suspect)
+	return secretAfter(previous, max(sofar, suspect), "api", "private", "access", "license", "signing", "encryption", "master", "subscription", "recovery")
+}
+
+// classifyLabel is classify for a name that people may be reading, to whom "Session" is just a word.
+func classifyLabel(name string) secrecy {
+	place := classify(name)
+	if place == secret && slices.ContainsFunc(everydayWords, func(word string) bool { return strings.EqualFold(word, name) }) {
+		return suspect
+	}
+	return place
+}
+
+var everydayWords = []string{"session", "auth", "authentication", "signature", "cookie", "cookies", "pass", "credentials", "bearer", "mnemonic"}
+
+// namesAnID reports whether a name says that its value only identifies something, however random it looks.
+func namesAnID(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "id") || strings.HasSuffix(name, "ids") || strings.HasSuffix(name, "sha") || strings.HasSuffix(name, "commit")
 }
 
 // endsInSecretWord catches names written as one word: csrfmiddlewaretoken, PHPSESSID.
@@ -137,20 +169,4 @@ func classifyParameter(name string) secrecy {
 // counts reports whether a number under this secret name is an amount, as in max_tokens.
 func counts(name string) bool {
 	return strings.HasSuffix(name, "s") && !strings.HasSuffix(name, "ss")
-}
-
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
-func isSpace(c byte) bool  { return c == ' ' || c == '\t' || c == '\n' || c == '\r' }
-func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
-func isWord(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' }
-
-func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
-
-func hasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }

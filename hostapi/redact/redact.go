@@ -10,6 +10,7 @@ package redact
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -35,9 +36,6 @@ func (r *Redactor) Learn(value string) {
 	}
 }
 
-// Learnable reports whether Learn would take the value.
-func Learnable(value string) bool { return learnable(value) }
-
 // LearnPassword is Learn for what was typed into, or read from, a field that SecretField accepts.
 // It takes shorter and plainer values, and a flood of tokens cannot push them out.
 func (r *Redactor) LearnPassword(value string) {
@@ -46,21 +44,46 @@ func (r *Redactor) LearnPassword(value string) {
 	}
 }
 
-// Allow says that a value is one of sitehand's own labels, which no place makes a secret.
+// Allow says that sitehand made a value itself, such as a label, an id or a path. No place makes it a secret.
 func (r *Redactor) Allow(value string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.known.allowed == nil || len(r.known.allowed) == generationValues {
+	if r.known.allowed == nil || len(r.known.allowed) >= generationValues {
 		r.known.allowed = map[string]bool{}
 	}
 	r.known.allowed[value] = true
+	for word := range learnableWords(value) {
+		r.known.allowed[word] = true
+	}
+}
+
+// MayHoldSecret reports whether learning more values could change what Text makes of text.
+func (r *Redactor) MayHoldSecret(text string) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for word := range learnableWords(text) {
+		if !r.known.allowed[word] {
+			return true
+		}
+	}
+	return false
+}
+
+func learnableWords(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c <= ' ' || strings.ContainsRune(`"'/\:;,=()[]{}<>`, c) }) {
+			if learnable(word) && !yield(word) {
+				return
+			}
+		}
+	}
 }
 
 // Text redacts any text: prose, logs, URLs, JSON, markup, scripts, forms and streams, whole or cut,
 // and whichever of these is escaped inside another. It returns text itself when nothing is secret.
 func (r *Redactor) Text(text string) string { return r.redact(text, false) }
 
-// URL redacts a URL's password, and the secret parameters of its query and fragment.
+// URL redacts a URL's password, a token in its path, and the secret parameters of its query and fragment.
 func (r *Redactor) URL(url string) string { return r.Text(url) }
 
 // JSON is Text for bytes. A document that parsed before still parses.

@@ -10,45 +10,6 @@ import (
 	"unicode/utf8"
 )
 
-const jwt = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJlLWJ5dGVz"
-
-// Each case marks its secrets with ‹ and ›; every other byte must stay.
-var cases = []string{
-	`https://shop.test/a?token=‹abc›&page=2#access_token=‹x.y›&state=on`,
-	`see [it](https://shop.test/?api_key=‹k1›), or https://bob:‹pw›@shop.test/`,
-	`/cb?code=‹4f9a1c77be02d3a8e1›&code=DE&key=Enter&next=%2Fhome%3Ftoken%3D‹abc›&x=1`,
-	`<a href="/x;jsessionid=‹A1›?a=1&amp;csrf=‹zz›&amp;b=2">`,
-	`password=‹hunter›&user=bob&user%5Bpassword%5D=‹p%26w›`,
-	`{"z":1,"author":"Ann","sessionCount":3,"id":12345678901234567890,"password":"‹a \"b\"›","max_tokens":4096}`,
-	`{"Incorrect user name or password.":"Falsches Passwort."}`,
-	`{"card":{"number":"‹4111111111111111›","brand":"visa"},"number":"7","set-cookie":"a=‹1›; Path=/\nb=‹\"2\"›"}`,
-	`{"tokens":["‹a›","‹b›"],"auth":true,"secret":null,"token":"","token_type":"Bearer","key":"PROJ-12"}`,
-	`{"session":{"id":"‹s1›","user":{"id":"0b0e7c9e-5f0a-4c1b-9d53-1f6a2b3c4d5e","name":"Ann"}}}`,
-	`{"headers":[{"name":"X-CSRF-Token","value":"‹abc›"},{"name":"Accept","value":"*/*"}]}`,
-	`{"body":"{\"inner\":\"{\\\"pwd\\\":\\\"‹abc›\\\"}\"}","n":1}`,
-	`{"note":"\"token\":","next":"ok"}`,
-	`{"a":[1,2],"refresh_token":"‹cut he›`,
-	`{"cookie":"a=‹1›; b=‹2›","authorization":"Bearer ‹abc›"}`,
-	`)]}',` + "\n" + `{"apiKey": "‹abc›", "tokens": ["‹d›"]}`,
-	"event: login\ndata: {\"jwt\":\"‹abc›\"}\n\n",
-	`window.config = {csrfToken: '‹abc›', lang: 'en'}; const API_KEY = "‹def›"; h["X-Auth-Token"] = "‹g›";`,
-	`localStorage.setItem("token", "‹abcd1234›"); pick(["password", "confirmPassword"])`,
-	`fetch(u, {credentials: "include", headers: {Authorization: "Bearer " + token, "X-CSRF": meta.content}})`,
-	`type = shown ? "password" : "text"; url = "/x?token=" + t + "&a"; this.token=e.token; if (token=="x") f("Password:" + a + "b")`,
-	`e.CancellationToken=e.RAL=e.isIdForKey=void 0; props = [{key: "getIdsForKeyOrAll", value: f}]`,
-	`<meta content="‹abc›" name="csrf-token"><meta name="author" content="Ann"><meta name="csrf-param" content="_csrf">`,
-	`<input value='‹p w›' type=password><input type=hidden name=_csrf value=‹abc›><input type="hidden" name="qty" value="2">`,
-	`<input type="hidden" name="state" value="‹Zx81kQp0Lm3Vb7Ty›"><input autocomplete="cc-number" value="‹4111 1111›">`,
-	`<div data-token="‹abc›" data-props="{&quot;secret&quot;:&quot;‹def›&quot;,&quot;a&quot;:1}">Password</div>`,
-	`<user><name>Ann</name><ns:Password> ‹a b› </ns:Password><apikey><![CDATA[‹x›]]></apikey></user> pass <token> here`,
-	"--b\r\nContent-Disposition: form-data; name=\"password\"\r\n\r\n‹a\r\nb›\r\n--b\r\nContent-Disposition: form-data; name=\"user\"\r\n\r\nbob\r\n--b--",
-	"Authorization: Basic ‹Ym9iOnB3›\nCookie: a=‹1›; b=‹2›\nSet-Cookie: c=‹3›; Path=/\nX-Api-Key: ‹abc123›\n",
-	"signed in with ‹" + jwt + "›. Then Bearer ‹abcd1234efgh› and ‹ghp_" + "a1B2c3D4e5F6g7H8i9J0a1B2c3D4e5F6g7H8›",
-	"-----BEGIN RSA PRIVATE KEY-----\n‹MIIB\nAAAA›\n-----END RSA PRIVATE KEY-----",
-	"- textbox \"Password:\" [ref=e24]: \"x\"\n- heading \"Session\": 2024\n- text: Session: Morning keynote. Token: a sign. Basic information",
-	"Bearer tokens are common. The secret: patience. sk-learn-is-a-library-for-python, risk-free, 100% & more\\",
-}
-
 func TestTextRedactsSecretsAndNothingElse(t *testing.T) {
 	for _, marked := range cases {
 		input := strings.NewReplacer("‹", "", "›", "").Replace(marked)
@@ -74,6 +35,13 @@ func TestHeadersKeepNamesSchemesAndAttributes(t *testing.T) {
 		{"X-CSRF-Token-ABC12", "Zx81kQp0Lm3Vb7Ty", "«redacted»"},
 		{"Location", "/cb#id_token=abc&a=1", "/cb#id_token=«redacted»&a=1"},
 		{"Access-Control-Allow-Credentials", "true", "true"},
+		{"Cookie", "a=1; nameless; path=2", "a=«redacted»; «redacted»; path=«redacted»"},
+		{"Authorization", "ApiKey abc", "ApiKey «redacted»"},
+		{"Authorization", "user1:abc def", "«redacted»"},
+		{"X-App-Key", "abc", "«redacted»"},
+		{"X-CSRF-Token-ABC12", "abcdefghijkmnopqrstuvwxyz", "«redacted»"},
+		{"X-Auth-Email", "ann.smith1990@shop.test", "ann.smith1990@shop.test"},
+		{"Sec-WebSocket-Protocol", "graphql-transport-ws, Zx81kQp0Lm3Vb7Ty", "graphql-transport-ws, «redacted»"},
 		{"X-Request-Id", "4f9a1c77be02d3a8e1", "4f9a1c77be02d3a8e1"},
 	} {
 		if got := New().Header(c[0], c[1]); got != c[2] {
@@ -94,9 +62,9 @@ func TestShortOrPlainValuesAreNotLearned(t *testing.T) {
 	for _, value := range []string{"e2", "e24", "password", "Welcome", "1234", "123456"} {
 		r.LearnPassword(value)
 	}
-	r.Header("Cookie", "lang=en-US; tz=America/Los_Angeles; seen=1767225600000; day=2027-01-02; user=demo_1")
+	r.Header("Cookie", "lang=en-US; tz=America/Los_Angeles; seen=1767225600000; day=2027-01-02; user=demo_1; ui_theme=dark-high-contrast")
 	r.Text(`{"password":"Password","token":"undefined"}`)
-	text := `- button "Welcome" [ref=e24] password Password 123456 en-US America/Los_Angeles 1767225600000 2027-01-02 demo_1 undefined`
+	text := `- button "Welcome" [ref=e24] password Password 123456 en-US America/Los_Angeles 1767225600000 2027-01-02 demo_1 undefined dark-high-contrast`
 	if got := r.Text(text); got != text {
 		t.Errorf("got %s", got)
 	}
@@ -135,6 +103,10 @@ func TestAnAllowedLabelSurvivesASecretName(t *testing.T) {
 	if got := r.Text(`{"session":"mcp-AB12CD34","text":"session: mcp-AB12CD34","token":"other"}`); strings.Count(got, Marker) != 1 {
 		t.Errorf("got %s", got)
 	}
+	r.Allow("/work/shot-2027-01-02T10-00.png")
+	if r.MayHoldSecret("Saved /work/shot-2027-01-02T10-00.png for mcp-AB12CD34") || !r.MayHoldSecret("Saved /work/a1b2c3d4.png") {
+		t.Error("only a word that is not sitehand's own may be a secret")
+	}
 }
 
 // Each of these would take a thousand times as long if a look-ahead read the same bytes again for each repeat.
@@ -142,7 +114,7 @@ func TestRepeatsAndDepthCostLinearTime(t *testing.T) {
 	for _, unit := range []string{
 		"[", `{"a":`, "key=", "?key=", "token:[", `<input a="`, "<token>", "<a ", "token:'", "://", "Bearer ", "eyJ", ".eyJ", `\`, "%25",
 		"&amp;", "sk-", " sk-a", "cookie: ", "cookie:", "Content-Disposition: form-data; name=key\n\n", "-BEGIN PRIVATE KEY-----", `("token","`,
-		"<key><![CDATA[", "key:", `"key":1,`, "AKIA", "/AIza",
+		"<key><![CDATA[", "key:", `"key":1,`, "AKIA", "/AIza", "<key>token</key>", "<a @", `["token",`, " token=", "token:\n", "SG.Zx81kQp0Lm3Vb7Ty.", "token/", "a",
 	} {
 		text := strings.Repeat(unit, 1<<17/len(unit)) + "\n" + `{"token":"abc"}`
 		if strings.Contains(New().Text(text), "abc") {
@@ -163,7 +135,10 @@ func FuzzText(f *testing.F) {
 		r := New()
 		r.LearnPassword(`p4ss"w\rd &`)
 		clean := r.Text(text)
-		r.Header("set-cookie", text)
+		for _, name := range []string{"cookie", "set-cookie", "authorization", "sec-websocket-protocol", "x-app-key"} {
+			New().Header(name, text)
+		}
+		New().Body("application/x-www-form-urlencoded", text)
 		if json.Valid([]byte(text)) && !json.Valid([]byte(clean)) {
 			t.Errorf("%s no longer parses", clean)
 		}

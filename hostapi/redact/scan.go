@@ -33,7 +33,7 @@ type scanner struct {
 var landmarks = [256]bool{
 	':': true, '=': true, ',': true, '<': true, // places
 	'\\': true, '%': true, '&': true, // escapes
-	'_': true, '-': true, 'J': true, 'I': true, 'B': true, // token formats
+	'J': true, 'B': true, // token formats
 }
 
 func (s *scanner) scan() {
@@ -46,6 +46,7 @@ func (s *scanner) scan() {
 func (s *scanner) scanLoosely() {
 	text := s.text
 	s.spans = s.known.search(text, s.spans)
+	s.longWords()
 	for i := 0; i < len(text); i++ {
 		if !landmarks[text[i]] {
 			continue

@@ -45,7 +45,7 @@ func shapeOf(value string) shape {
 
 // looksRandom reports whether a value is more likely a token than a name, a path or an id.
 func looksRandom(value string) bool {
-	if len(value) < 16 || isAddress(value) || isDate(value) || isUUID(value) {
+	if len(value) < shortestRandom || isAddress(value) || isDate(value) || isID(value) {
 		return false
 	}
 	s := shapeOf(value)
@@ -84,14 +84,40 @@ func learnablePassword(value string) bool {
 
 // secretPart says whether a value in this place is secret, and from where: "Bearer " is kept.
 func secretPart(place secrecy, value string) (start int, is bool) {
-	if place == ordinary {
+	switch place {
+	case ordinary:
 		return 0, false
+	case pinLike:
+		return 0, len(value) >= 4 && len(value) <= 12 && shapeOf(value).digits == len(value)
+	case cardLike:
+		return 0, isCardNumber(value)
 	}
 	start = schemeLength(value)
 	if place == suspect {
 		return start, looksRandom(value[start:])
 	}
+	if _, rest, spaced := strings.Cut(value[:min(len(value), longestName)], " "); spaced && rest == Marker { // an authorization that has been here before
+		return 0, false
+	}
 	return start, !harmless(value[start:])
+}
+
+// isCardNumber checks a payment card's length, first digit and Luhn sum.
+func isCardNumber(value string) bool {
+	if len(value) < 13 || len(value) > 23 || value[0] < '2' || value[0] > '6' {
+		return false
+	}
+	digits, sum := 0, 0
+	for i := len(value) - 1; i >= 0; i-- {
+		switch c := value[i]; {
+		case isDigit(c):
+			n := int(c-'0') << (digits % 2)
+			digits, sum = digits+1, sum+n/10+n%10
+		case c != ' ' && c != '-':
+			return false
+		}
+	}
+	return digits >= 13 && digits <= 19 && sum%10 == 0
 }
 
 func schemeLength(value string) int {
@@ -107,7 +133,7 @@ func schemeLength(value string) int {
 // credentials: "include" or `Bearer ${token}`.
 func harmless(value string) bool {
 	switch value {
-	case "", "true", "false", "null", "undefined", "none", "include", "omit", "same-origin", "Bearer", "bearer":
+	case "", "true", "false", "null", "undefined", "none", "yes", "no", "include", "omit", "same-origin", "Bearer", "bearer":
 		return true
 	}
 	return strings.HasPrefix(value, "${") && strings.HasSuffix(value, "}") ||
@@ -123,6 +149,11 @@ func isAddress(value string) bool {
 
 func isDate(value string) bool {
 	return len(value) >= 10 && len(value) <= 35 && value[4] == '-' && value[7] == '-' && shapeOf(value[:10]).digits == 8
+}
+
+// isID knows the forms that ids have and tokens do not: a UUID, a MongoDB ObjectId, an Ethereum address.
+func isID(value string) bool {
+	return isUUID(value) || len(value) == 24 && shapeOf(value).hex || len(value) == 42 && value[:2] == "0x"
 }
 
 func isUUID(value string) bool {

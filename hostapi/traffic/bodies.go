@@ -2,48 +2,26 @@ package traffic
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/json"
-	"mime"
 	"net/http"
-	"slices"
 	"strconv"
-	"strings"
-	"time"
 	"unicode/utf8"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
-	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
-	"github.com/sitehand/sitehand/scripts/plugins/sdk"
 )
 
-const (
-	longestBodyChars    = 5_000_000
-	longestMessageChars = 100_000
-)
+const longestBodyChars = 5_000_000
 
-var (
-	dataReceived  = cdptypes.Event[dataEvent]{Method: network.DataReceived.Method}
-	frameSent     = cdptypes.Event[frameEvent]{Method: network.WebSocketFrameSent.Method}
-	frameReceived = cdptypes.Event[frameEvent]{Method: network.WebSocketFrameReceived.Method}
-)
+var dataReceived = cdptypes.Event[dataEvent]{Method: network.DataReceived.Method}
 
 type dataEvent struct {
 	RequestID  network.RequestID `json:"requestId"`
 	DataLength int               `json:"dataLength"`
 	Data       []byte            `json:"data"`
-}
-
-type frameEvent struct {
-	RequestID network.RequestID `json:"requestId"`
-	Response  struct {
-		Opcode      int    `json:"opcode"`
-		PayloadData string `json:"payloadData"`
-	} `json:"response"`
 }
 
 // stream is the bytes of a response that is read as it arrives. They are decoded only when they are
@@ -175,20 +153,13 @@ func mayHaveBody(request *Request, response *Response) bool {
 	return request.Method != http.MethodHead && response.Status != http.StatusNoContent && response.Status != http.StatusResetContent
 }
 
-func decodeResponse(result network.GetResponseBodyResult, contentType string) netlog.Side {
-	if result.Base64encoded {
-		return decode(result.Body, contentType, false)
-	}
-	return textSide(string(result.Body), longestBodyChars, false)
-}
-
 func (r *Recorder) keepPostData(x *exchange, postData string) {
 	if !x.HasPostData {
 		return
 	}
 	contentType := x.headers.get("content-type")
 	if postData != "" {
-		r.keep(x, &x.request, decodeRequest(postData, contentType), contentType)
+		r.keep(x, &x.request, decodeRequest(postData, x.headers), contentType)
 		return
 	}
 	paid := r.owed.add()
@@ -197,7 +168,7 @@ func (r *Recorder) keepPostData(x *exchange, postData string) {
 			defer paid()
 			side := netlog.Side{Note: "the browser did not hand it over"}
 			if err == nil {
-				side = decodeRequest(string(result.PostData), contentType)
+				side = decodeRequest(string(result.PostData), x.headers)
 			}
 			r.keep(x, &x.request, side, contentType)
 		})
@@ -213,82 +184,4 @@ func (r *Recorder) keep(x *exchange, into *netlog.Side, side netlog.Side, conten
 	redactor := r.redactor
 	r.mu.Unlock()
 	redactor.Body(contentType, side.Body)
-}
-
-func decodeRequest(data, contentType string) netlog.Side {
-	if strings.HasPrefix(contentType, "multipart/") { // A binary file must not hide the fields around it.
-		data = strings.ReplaceAll(strings.ToValidUTF8(data, "\uFFFD"), "\x00", "\uFFFD")
-	}
-	if !utf8.ValidString(data) || strings.Contains(data, "\x00") {
-		return decode([]byte(data), contentType, false)
-	}
-	return textSide(data, largestPostData, false)
-}
-
-// decode reads bytes by their declared charset, else as UTF-8, else not at all.
-func decode(data []byte, contentType string, cut bool) netlog.Side {
-	mimeType, parameters, _ := mime.ParseMediaType(contentType)
-	if charset, err := htmlindex.Get(parameters["charset"]); err == nil {
-		if text, err := charset.NewDecoder().Bytes(data); err == nil {
-			return textSide(string(text), longestBodyChars, cut)
-		}
-	}
-	isText := strings.HasPrefix(mimeType, "text/") || isJSON(mimeType) || strings.HasSuffix(mimeType, "xml")
-	if bytes.IndexByte(data, 0) < 0 && (isText || utf8.Valid(data)) {
-		return textSide(strings.ToValidUTF8(string(data), "\uFFFD"), longestBodyChars, cut)
-	}
-	return netlog.Side{Base64Chars: base64.StdEncoding.EncodedLen(len(data)), Note: "binary, so not stored"}
-}
-
-func textSide(text string, limit int, cut bool) netlog.Side {
-	return cutSide(netlog.Side{Body: text, HasBody: true, Chars: utf8.RuneCountInString(text), Truncated: cut}, limit)
-}
-
-func cutSide(side netlog.Side, limit int) netlog.Side {
-	if side.Chars > limit || side.Truncated {
-		side.Body = strings.Clone(cutBetweenWords(side.Body, limit))
-		side.Truncated, side.TruncatedAt = true, utf8.RuneCountInString(side.Body)
-	}
-	return side
-}
-
-// cutBetweenWords does not leave the start of a token behind, which the redactor would not know.
-func cutBetweenWords(text string, limit int) string {
-	text = sdk.Cut(text, limit)
-	tail := max(0, len(text)-2048)
-	if i := strings.LastIndexAny(text[tail:], " \n\",&<>"); i >= 0 {
-		return text[:tail+i+1]
-	}
-	return text
-}
-
-func (r *Recorder) onFrame(e *frameEvent, sent bool) {
-	message := netlog.Message{Sent: sent, Time: time.Now().UnixMilli(), Data: e.Response.PayloadData}
-	const textOpcode = 1
-	if e.Response.Opcode != textOpcode {
-		message.Data, message.BinaryBytes = "", base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(message.Data, "=")))
-	} else if len(message.Data) > longestMessageChars {
-		message.Data = cutBetweenWords(message.Data, longestMessageChars) + "…"
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	x := r.open[e.RequestID]
-	if x == nil {
-		if r.monitor.predates(e.RequestID) {
-			r.buffer.noteBlindSpot("A WebSocket was opened before the recording began, and is missing. Reload the page while recording.")
-		}
-		return
-	}
-	r.redactor.Text(message.Data)
-	if len(x.messages) == mostMessages { // The first messages show the handshake, and the last the present.
-		size := len(x.messages[mostMessages/2].Data)
-		x.messages = slices.Delete(x.messages, mostMessages/2, mostMessages/2+1)
-		x.bytes, r.buffer.bytes = x.bytes-size, r.buffer.bytes-size
-		r.buffer.unsaid++
-	}
-	if r.buffer.reserve(x, len(message.Data)) {
-		x.messages = append(x.messages, message)
-	} else {
-		r.buffer.unsaid++
-	}
 }

@@ -49,14 +49,18 @@ func (b *buffer) forget(x *exchange) {
 
 func (b *buffer) skip(x *exchange) {
 	b.forget(x)
-	if !x.foreign {
+	if x.foreign {
+		b.countForeign(x)
+	} else {
 		b.assets++
-		return
 	}
+}
+
+func (b *buffer) countForeign(x *exchange) {
 	if b.foreign++; b.foreignHosts == nil {
 		b.foreignHosts = map[string]bool{}
 	}
-	if _, host := splitOrigin(x.URL); len(b.foreignHosts) < mostHosts {
+	if _, host := splitOrigin(x.url()); len(b.foreignHosts) < mostHosts {
 		b.foreignHosts[host] = true
 	}
 }

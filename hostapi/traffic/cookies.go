@@ -14,16 +14,19 @@ import (
 	"github.com/sitehand/sitehand/hostapi/redact"
 )
 
-// storagePatience keeps a busy or navigating page from holding up a reply.
+// storagePatience keeps a page that is navigating, and so answers nothing, from holding up a reply.
 const storagePatience = 250 * time.Millisecond
 
 // LearnCookies teaches the redactor the cookies of the page's frames, and the tokens in its web
-// storage. It takes one round trip, and needs no Watcher.
+// storage. It takes one round trip and needs no Watcher, but a deadline: the page may be stuck.
 func LearnCookies(ctx context.Context, p *page.Page, redactor *redact.Redactor) error {
 	var storage sync.WaitGroup
 	defer storage.Wait()
 	storage.Go(func() {
-		ctx, cancel := context.WithTimeout(ctx, storagePatience)
+		ctx, cancel := ctx, func() {}
+		if p.Main().Navigating() {
+			ctx, cancel = context.WithTimeout(ctx, storagePatience)
+		}
 		defer cancel()
 		var entries []apimodel.Place
 		_ = p.Main().Call(ctx, "storageWithSecrets", &entries) // The cookies are worth having without it.

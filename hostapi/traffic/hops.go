@@ -161,9 +161,10 @@ func (m *monitor) abandon(gone func(*Request) bool, failure string) {
 	}
 }
 
-// predates reports whether a request that is sending events began before the monitor did.
-func (m *monitor) predates(id network.RequestID) bool {
+// beganSince reports whether the request with this id is known to have begun at that time or later.
+func (m *monitor) beganSince(id network.RequestID, since time.Time) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.open[id] == nil
+	last := m.chainOf(id).last()
+	return last != nil && !last.Started.Before(since)
 }

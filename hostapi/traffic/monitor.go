@@ -64,9 +64,10 @@ func monitorOf(p *page.Page) *monitor {
 	return page.State(p, func() *monitor { return &monitor{page: p} })
 }
 
-// acquire returns once the browser reports requests. Each call needs a release, whatever it returns.
-func (m *monitor) acquire(ctx context.Context) error {
+// acquire has the browser report requests, and returns what the last release undoes. It does not block.
+func (m *monitor) acquire() *subscriptions {
 	m.switching.Lock()
+	defer m.switching.Unlock()
 	if m.users++; m.users == 1 {
 		m.mu.Lock()
 		m.open, m.young, m.older = map[network.RequestID]*chain{}, map[network.RequestID]*chain{}, nil
@@ -77,8 +78,11 @@ func (m *monitor) acquire(ctx context.Context) error {
 		following.add(m.page.EachTarget(func(target page.Target) { m.follow(target, following) }))
 		following.add(m.page.Listen(m.onPageEvent))
 	}
-	m.switching.Unlock()
+	return m.following
+}
 
+// ready returns once what acquire asked for holds.
+func (m *monitor) ready(ctx context.Context) error {
 	ctx, done := m.page.Guard(ctx)
 	defer done()
 	patience, cancel := context.WithTimeout(ctx, busyTargetPatience)
@@ -147,11 +151,4 @@ func (m *monitor) follow(target page.Target, following *subscriptions) {
 			}
 		},
 	)
-}
-
-// subscriptions is for a user of the monitor to add a target with.
-func (m *monitor) subscriptions() *subscriptions {
-	m.switching.Lock()
-	defer m.switching.Unlock()
-	return m.following
 }

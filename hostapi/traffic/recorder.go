@@ -3,6 +3,7 @@ package traffic
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
@@ -19,13 +20,15 @@ type Recorder struct {
 	monitor *monitor
 	owed    debts
 
-	switching sync.Mutex // guards following
+	switching sync.Mutex // guards the next two
 	following *subscriptions
+	inherited bool // the recording is part of the opener's
 
 	mu       sync.Mutex
 	redactor *redact.Redactor
 	buffer   *buffer
 	open     map[network.RequestID]*exchange
+	since    time.Time // when the recording began
 	actions  actionLog
 	// submitted has the addresses to which forms are about to navigate.
 	submitted map[string]bool
@@ -35,7 +38,7 @@ type Recorder struct {
 type exchange struct {
 	*Request
 	kind, frame string
-	// foreign is set until a request to another site proves to be JSON.
+	// foreign is set until a request to another site proves to be JSON or a stream of events.
 	foreign           bool
 	request, response netlog.Side // without headers
 	stream            *stream
@@ -45,6 +48,9 @@ type exchange struct {
 	bytes             int       // of bodies and messages
 	headerBytes       int
 	dropped           bool
+	// joined is set for a connection that is older than the recording, and address is then its URL.
+	joined  bool
+	address string
 }
 
 // Of returns the page's recorder, which starts idle and empty.
@@ -58,32 +64,68 @@ func Of(p *page.Page) *Recorder {
 func (r *Recorder) Start(ctx context.Context, redactor *redact.Redactor) error {
 	r.switching.Lock()
 	defer r.switching.Unlock()
-	r.mu.Lock()
-	r.redactor = redactor
-	r.mu.Unlock()
-	if r.Clear(); r.following != nil {
+	r.inherited = false
+	if !r.restart(redactor) {
 		return nil
 	}
-	following := &subscriptions{}
-	following.add(r.monitor.listeners.Add(r.onEvent))
-	following.add(r.page.EachTarget(func(target page.Target) { r.follow(target, following) }))
-	following.add(r.monitor.release)
-	if err := r.monitor.acquire(ctx); err != nil {
-		following.stop()
+	if err := r.monitor.ready(ctx); err != nil {
+		r.stop(ctx)
 		return err
 	}
-	r.followSharedWorkers(following)
-	r.followActions(ctx, following)
-	r.mu.Lock()
-	r.following = following
-	r.mu.Unlock()
+	callFrames(ctx, r.page.Frames(), "reportActions", actionBinding)
 	return nil
+}
+
+// restart reports whether it began a recording. It needs the switching lock, and does not block.
+func (r *Recorder) restart(redactor *redact.Redactor) bool {
+	r.locked(func() { r.redactor = redactor })
+	if r.Clear(); r.following != nil {
+		return false
+	}
+	following := &subscriptions{}
+	r.locked(func() { r.following, r.since = following, time.Now() })
+	following.add(r.monitor.listeners.Add(r.onEvent))
+	following.add(r.page.EachTarget(func(target page.Target) { r.follow(target, following) }))
+	r.followSharedWorkers(following, r.monitor.acquire())
+	following.add(r.monitor.release)
+	r.followActions(following)
+	return true
+}
+
+// ExtendTo records a popup of the page, which has not run yet, for as long as the page is recorded. It does not block.
+func (r *Recorder) ExtendTo(popup *page.Page) {
+	r.mu.Lock()
+	following, redactor := r.following, r.redactor
+	if following != nil {
+		r.buffer.noteBlindSpot("The page opened a popup, whose requests are recorded in that page's own buffer.")
+	}
+	r.mu.Unlock()
+	if following == nil {
+		return
+	}
+	heir := Of(popup)
+	heir.switching.Lock()
+	defer heir.switching.Unlock()
+	heir.inherited = heir.restart(redactor)
+	following.addFor(popup.Session(), func() {
+		go func() { // A popup that is busy must not hold up its opener.
+			heir.switching.Lock()
+			defer heir.switching.Unlock()
+			if heir.inherited {
+				heir.stop(context.Background())
+			}
+		}()
+	})
 }
 
 // Stop ends the recording and keeps what it has. Responses that are still open are marked partial.
 func (r *Recorder) Stop(ctx context.Context) {
 	r.switching.Lock()
 	defer r.switching.Unlock()
+	r.stop(ctx)
+}
+
+func (r *Recorder) stop(ctx context.Context) {
 	if r.following == nil {
 		return
 	}
@@ -91,6 +133,10 @@ func (r *Recorder) Stop(ctx context.Context) {
 	r.mu.Lock()
 	following := r.following
 	for _, x := range r.openInOrder() {
+		if x.foreign {
+			r.buffer.skip(x)
+			continue
+		}
 		x.response = x.responseSoFar()
 		x.stream = nil
 		r.buffer.add(x)
@@ -134,12 +180,21 @@ func (r *Recorder) follow(target page.Target, following *subscriptions) {
 	s := target.Session
 	following.addFor(s,
 		cdp.On(s, dataReceived, r.onData),
-		cdp.On(s, frameSent, func(e *frameEvent) { r.onFrame(e, true) }),
-		cdp.On(s, frameReceived, func(e *frameEvent) { r.onFrame(e, false) }),
+		cdp.On(s, frameSent, func(e *frameEvent) { r.onFrame(target, e, true) }),
+		cdp.On(s, frameReceived, func(e *frameEvent) { r.onFrame(target, e, false) }),
+		cdp.On(s, serverEventReceived, func(e *serverEvent) { r.onServerEvent(target, e) }),
+		cdp.On(s, network.WebTransportCreated, func(e *network.EventWebTransportCreated) {
+			r.locked(func() {
+				r.buffer.noteBlindSpot("The browser does not report what goes over the WebTransport to " + e.URL)
+			})
+		}),
 		cdp.On(s, cdppage.FrameRequestedNavigation, func(e *cdppage.EventFrameRequestedNavigation) {
 			r.locked(func() {
 				if clear(r.submitted); e.Reason == "formSubmissionGet" && r.submitted != nil {
 					r.submitted[e.URL] = true
+				}
+				if latest := r.actions.latest(); latest != nil {
+					latest.navigates = latest.handling
 				}
 			})
 		}),
@@ -152,107 +207,9 @@ func (r *Recorder) locked(do func()) {
 	do()
 }
 
-func (r *Recorder) onEvent(e Event) {
-	if e.Stage == Sent {
-		r.begin(e)
-		return
-	}
-	r.mu.Lock()
-	x, redactor := r.open[e.Request.chain.id], r.redactor
-	r.mu.Unlock()
-	switch {
-	case x == nil || x.Request != e.Request:
-		if e.Stage == Answered && e.Request.Type == "document" {
-			learnHeaders(redactor, e.Request)
-		}
-	case e.Stage == Answered:
-		r.answer(x)
-	default:
-		r.end(x, learnHeaders(redactor, e.Request))
-	}
-}
-
-// learnHeaders also says how long they are, with the address.
-func learnHeaders(redactor *redact.Redactor, request *Request) (size int) {
-	redactor.URL(request.URL)
-	all := request.Headers()
-	if response := request.Response(); response != nil {
-		all = append(all, response.Headers...)
-	}
-	for _, header := range all {
-		redactor.Header(header.Name, header.Value)
-		size += len(header.Name) + len(header.Value)
-	}
-	return size + len(request.URL)
-}
-
-func (r *Recorder) begin(e Event) {
-	request, pageURL := e.Request, r.page.URL()
-	frame := request.documentURL
-	if f := r.page.Frame(request.FrameID); f != nil && request.Type != "document" {
-		frame = f.URL()
-	} else if request.Type == "websocket" {
-		frame = request.target.URL
-	}
-	r.mu.Lock()
-	x := &exchange{Request: request, kind: entryType(request, r.submitted[request.URL]), previous: r.buffer.hopBefore(request)}
-	if x.previous != nil && x.kind == "" {
-		x.kind = netlog.Document
-	}
-	if x.kind == "" || r.open == nil {
-		r.buffer.assets++
-		r.mu.Unlock()
-		return
-	}
-	site := siteOf(request.URL)
-	x.foreign = x.previous == nil && request.Type != "document" && site != siteOf(pageURL) && site != siteOf(frame) &&
-		site != siteOf(request.documentURL) && !isJSON(request.headers.get("content-type"))
-	pageOrigin, _ := splitOrigin(pageURL)
-	if origin, host := splitOrigin(frame); origin != pageOrigin && host != "" && request.target.IsFrame() &&
-		request.FrameID != r.page.Main().ID && (request.FrameID != "" || request.target.Type == "iframe") {
-		x.frame = frame
-	}
-	r.open[request.chain.id] = x
-	r.mu.Unlock()
-	r.keepPostData(x, e.postData)
-	if request.Type != "document" {
-		r.blame(x, request.stack)
-	}
-}
-
-func (r *Recorder) answer(x *exchange) {
-	response := x.Response()
-	r.mu.Lock()
-	x.foreign = x.foreign && !isJSON(response.MimeType)
-	unwanted := x.foreign || x.target.Type == "service_worker" && isAsset(response.MimeType)
-	if unwanted {
-		r.skip(x)
-	}
-	r.mu.Unlock()
-	if x.Type == "document" { // By now the page has surely reported the click that led here.
-		r.blame(x, nil)
-	}
-	if !unwanted && isStream(response.MimeType) {
-		r.tap(x)
-	}
-}
-
-// skip needs the lock.
-func (r *Recorder) skip(x *exchange) {
-	delete(r.open, x.chain.id)
-	r.buffer.skip(x)
-}
-
-func (r *Recorder) end(x *exchange, headerBytes int) {
-	r.mu.Lock()
-	x.headerBytes = headerBytes
-	if x.foreign {
-		r.skip(x)
-		r.mu.Unlock()
-		return
-	}
-	delete(r.open, x.chain.id)
-	r.buffer.add(x)
-	r.mu.Unlock()
-	r.collectBody(x)
+// HandOver has a new owner's redactor learn the secrets seen so far, and take the place of the one that saw them.
+func (r *Recorder) HandOver(redactor *redact.Redactor) {
+	var earlier *redact.Redactor
+	r.locked(func() { earlier, r.redactor = r.redactor, redactor })
+	redactor.LearnFrom(earlier)
 }

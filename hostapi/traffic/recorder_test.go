@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
 )
 
@@ -63,7 +64,10 @@ func TestBodiesAreUnpackedAndDecoded(t *testing.T) {
 	for path := range want {
 		s.run(`await (await fetch("` + path + `")).arrayBuffer()`)
 	}
+	s.run(`const body = await new Response(new Blob(['{"pw":"a"}']).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+		await (await fetch("/api/packed", {method: "POST", headers: {"Content-Encoding": "gzip"}, body})).text()`)
 	out := s.export()
+	s.equal("packed request", s.one(out, "/api/packed").Request.Body, `{"pw":"«redacted»"}`)
 	for path, body := range want {
 		s.equal(path, s.one(out, path).Response.Body, body)
 	}
@@ -122,14 +126,19 @@ func TestScopeIsEachFramesSiteAndJSONElsewhere(t *testing.T) {
 		fetch("//cdn.widget.test:{{port}}/plain?frame").then((r) => r.text()).then(() => parent.postMessage("", "*"));</script>`})
 	s.run(`for (const url of ["api.shop.test{{port}}/plain?sibling", "ads.test{{port}}/plain?ad", "maps.test{{port}}/api/map"])
 			await (await fetch("//" + url)).text();
+		for (const [host, text] of [["chat", '42["hello"]'], ["game", "move"]]) await new Promise((done) => {
+			const socket = new WebSocket("ws://" + host + ".test{{port}}/socket?" + host);
+			socket.onopen = () => socket.send(text);
+			socket.onmessage = done;
+		});
 		await new Promise((done) => { onmessage = done; document.body.innerHTML = '<iframe src="//widget.test{{port}}/widget"></iframe>'; });`)
 	out := s.export("?frame")
 	s.one(out, "?sibling")
 	s.one(out, "/api/map")
 	inFrame := s.one(out, "?frame")
 	s.equal("frame", []string{inFrame.Frame, inFrame.Response.Body}, []string{"http://widget.test" + s.port + "/widget", "你好 é"})
-	s.equal("ad", len(find(out, "?ad")), 0)
-	s.gap(out, "not stored: ads.test")
+	s.equal("others", []int{len(s.one(out, "?chat").Messages), len(find(out, "?game")), len(find(out, "?ad"))}, []int{2, 0, 0})
+	s.gap(out, "not stored: ads.test, game.test")
 
 	for address, site := range map[string]string{
 		"https://api.shop.co.uk/x": "shop.co.uk", "https://ann.github.io": "ann.github.io", "http://127.0.0.1:80/%": "127.0.0.1",
@@ -142,16 +151,13 @@ func TestScopeIsEachFramesSiteAndJSONElsewhere(t *testing.T) {
 func TestWorkersAreRecordedOnceWithTheirSource(t *testing.T) {
 	s := openShopAt(t, "127.0.0.1", map[string]string{
 		"/own.js":    `fetch("/api/dedicated").then((r) => r.text()).then(postMessage)`,
-		"/shared.js": `onconnect = ({ports: [port]}) => { port.onmessage = () => fetch("/api/shared").then((r) => r.text()).then((t) => port.postMessage(t)); }`,
+		"/shared.js": `const first = fetch("/api/shared").then((r) => r.text()); onconnect = async (e) => e.ports[0].postMessage(await first)`,
 		"/service.js": `onactivate = (e) => e.waitUntil(clients.claim());
 			onfetch = (e) => e.respondWith(fetch(e.request));`,
 	})
 	s.run(`await fetch("/login?to=/empty");
 		await new Promise((done) => { new Worker("/own.js").onmessage = done; });
-		const {port} = new SharedWorker("/shared.js");
-		port.start();
-		setInterval(() => port.postMessage(0), 100);`)
-	shared := find(s.export("/api/shared"), "/api/shared")[0]
+		await new Promise((done) => { new SharedWorker("/shared.js").port.onmessage = done; });`)
 	s.run(`await new Promise((done) => { navigator.serviceWorker.oncontrollerchange = done; navigator.serviceWorker.register("/service.js"); });
 		await (await fetch("/api/passed")).text();`)
 	out := s.export("/api/dedicated", "/api/shared", "/api/passed")
@@ -160,8 +166,36 @@ func TestWorkersAreRecordedOnceWithTheirSource(t *testing.T) {
 		s.equal(path, []any{e.Worker, e.Request.Header("cookie"), e.Response.Body},
 			[]any{"http://127.0.0.1" + s.port + worker, "sid=«redacted»", `{"path":"` + path + `"}`})
 	}
-	s.equal("shared", shared.Worker, "http://127.0.0.1"+s.port+"/shared.js")
+	first := s.one(out, "/api/shared")
+	s.equal("shared", []string{first.Worker, first.Response.Body}, []string{"http://127.0.0.1" + s.port + "/shared.js", `{"path":"/api/shared"}`})
 	s.gap(out, "shared worker")
+}
+
+func TestConnectionsOlderThanTheRecordingAreJoined(t *testing.T) {
+	s := openShop(t, map[string]string{})
+	s.recorder.Stop(t.Context())
+	s.run(`window.connect = (name) => new Promise((done) => { new WebSocket("ws://app.shop.test{{port}}/socket?" + name).onopen = (e) => done(e.target); });
+		window.say = (socket, text) => new Promise((done) => { socket.onmessage = done; socket.send(text); });
+		window.old = await connect("old");
+		window.ticks = new EventSource("/ticks");
+		await new Promise((done) => { ticks.onopen = done; });`)
+	s.must(s.recorder.Start(t.Context(), redact.New()))
+	s.run(`await say(await connect("new"), "hello");
+		await say(old, '{"token":"abc"}');
+		await new Promise((done) => { ticks.addEventListener("tick", done); fetch("/tick"); });`)
+	out := s.export()
+	socket := s.one(out, "/socket?old")
+	s.equal("socket", []any{socket.Type, len(socket.Messages), socket.Messages[0].Data}, []any{"websocket", 2, `{"token":"«redacted»"}`})
+	s.equal("events", s.one(out, "/ticks").Response.Body, "event: tick\ndata: a\ndata: b\n\n")
+	s.gap(out, "open before the recording began")
+
+	s.run(`window.other = await connect("other")`)
+	s.recorder.Stop(t.Context())
+	s.must(s.recorder.Start(t.Context(), redact.New()))
+	s.run(`await say(other, "which?")`)
+	out = s.export()
+	s.equal("one of several", len(s.one(out, unknownAddress).Messages), 2)
+	s.gap(out, "/socket?other")
 }
 
 func TestNoneOfAThousandRequestsIsLost(t *testing.T) {
@@ -209,10 +243,10 @@ func TestBufferDropsTheOldestAndSaysSo(t *testing.T) {
 func TestQuietWaitsForRequestsButNotForStreamsOrPolling(t *testing.T) {
 	s := openShop(t, map[string]string{})
 	s.recorder.Stop(t.Context())
-	finished := make(chan *Request, 1)
+	answered := make(chan *Request, 1)
 	w, err := Watch(t.Context(), s.page, func(e Event) {
-		if e.Stage == Finished && strings.HasSuffix(e.Request.URL, "/api/second") {
-			finished <- e.Request
+		if e.Stage == Answered && strings.HasSuffix(e.Request.URL, "/api/second") {
+			answered <- e.Request
 		}
 	})
 	s.must(err)
@@ -223,10 +257,10 @@ func TestQuietWaitsForRequestsButNotForStreamsOrPolling(t *testing.T) {
 		fetch("/api/second").then((r) => r.text());`)
 	s.must(w.Quiet(t.Context(), time.Second))
 	select {
-	case request := <-finished:
+	case request := <-answered:
 		body, err := request.Body(t.Context())
-		s.equal("body", []any{string(body), err, w.InFlight()}, []any{`{"path":"/api/second"}`, nil, 0})
+		s.equal("body", []any{string(body), err}, []any{`{"path":"/api/second"}`, nil})
 	default:
-		t.Error("the page was called quiet before its request ended")
+		t.Error("the page was called quiet before its request was answered")
 	}
 }

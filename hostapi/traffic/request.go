@@ -104,6 +104,9 @@ func (r *Request) Response() *Response {
 	return &response
 }
 
+// Stack is where the page's JavaScript was when it made the request, or nil. Only a listener to Sent can read it.
+func (r *Request) Stack() *runtime.StackTrace { return r.stack }
+
 // Failure is Chrome's error text, or "" for a request that has not failed.
 func (r *Request) Failure() string {
 	r.monitor.mu.Lock()

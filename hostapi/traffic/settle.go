@@ -10,7 +10,7 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
 )
 
-// settlePatience bounds the wait for bodies and triggers that the browser still owes.
+// settlePatience bounds the wait for each body or trigger that the browser still owes.
 const settlePatience = 5 * time.Second
 
 // debts are the bodies and triggers that have been asked for and have not come yet.
@@ -36,17 +36,20 @@ func (d *debts) add() (paid func()) {
 }
 
 // wait is for the present debts only, since a page that polls is never free of them.
-func (d *debts) wait(ctx context.Context) {
+func (d *debts) wait(ctx context.Context) (paid bool) {
 	d.mu.Lock()
 	open := slices.Collect(maps.Keys(d.open))
 	d.mu.Unlock()
 	for _, debt := range open {
 		select {
 		case <-debt:
+		case <-time.After(settlePatience):
+			return false
 		case <-ctx.Done():
-			return
+			return false
 		}
 	}
+	return true
 }
 
 // settle brings the buffer up to date with what the page has done.
@@ -54,17 +57,16 @@ func (r *Recorder) settle(ctx context.Context) {
 	if !r.Recording() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, settlePatience)
-	defer cancel()
 	ctx, done := r.page.Guard(ctx)
 	defer done()
 	var open []*exchange
-	r.locked(func() { open = r.openInOrder() })
+	r.locked(func() { open = slices.DeleteFunc(r.openInOrder(), func(x *exchange) bool { return x.foreign }) })
 	for _, x := range open {
 		if x.Response() != nil && x.kind != netlog.WebSocket {
 			r.tap(x)
 		}
 	}
-	r.owed.wait(ctx)
-	r.owed.wait(ctx) // A response that ended while it was being tapped is asked for again.
+	if r.owed.wait(ctx) {
+		r.owed.wait(ctx) // A response that ended while it was being tapped is asked for again.
+	}
 }

@@ -102,8 +102,21 @@ func routes(files map[string]string) http.Handler {
 		}
 		<-r.Context().Done()
 	})
+	tick := make(chan bool, 1)
+	mux.HandleFunc("/tick", func(http.ResponseWriter, *http.Request) { tick <- true })
+	mux.HandleFunc("/ticks", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		for http.NewResponseController(w).Flush() == nil {
+			select {
+			case <-tick:
+				_, _ = io.WriteString(w, "event: tick\ndata: a\ndata: b\n\n")
+			case <-r.Context().Done():
+				return
+			}
+		}
+	})
 	mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
-		conn, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
+		conn, err := (&websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }}).Upgrade(w, r, nil)
 		for err == nil {
 			var kind int
 			var data []byte

@@ -46,9 +46,10 @@ type action struct {
 	handlers func() []handler
 
 	// The recorder's lock guards the rest.
-	at       time.Time
-	handling bool // the page's handlers for it are running
-	routed   bool // the address changed after it, within the document
+	at        time.Time
+	handling  bool // the page's handlers for it are running
+	navigates bool // they asked for the latest navigation, however long a beforeunload prompt held it
+	routed    bool // the address changed after it, within the document
 }
 
 // actionLog has the latest actions, oldest first, and the calls that are made without any.
@@ -57,7 +58,7 @@ type actionLog struct {
 	unbidden map[callSite]bool
 }
 
-func (r *Recorder) followActions(ctx context.Context, following *subscriptions) {
+func (r *Recorder) followActions(following *subscriptions) {
 	following.add(r.page.EachTarget(func(target page.Target) {
 		if s := target.Session; target.IsFrame() {
 			cdp.Start(s, runtime.AddBinding, runtime.AddBindingParams{Name: actionBinding, ExecutionContextName: page.Isolated})
@@ -80,7 +81,6 @@ func (r *Recorder) followActions(ctx context.Context, following *subscriptions) 
 			go callFrames(context.Background(), []*page.Frame{e.Frame}, "reportActions", actionBinding)
 		}
 	}))
-	callFrames(ctx, r.page.Frames(), "reportActions", actionBinding)
 }
 
 // callFrames does not report failures: a frame that has gone, or is stuck, takes no actions.
@@ -166,7 +166,7 @@ func (r *Recorder) blame(x *exchange, stack *runtime.StackTrace) {
 	switch {
 	case !x.target.IsFrame() || from.repeating:
 	case x.Type == "document":
-		if soon {
+		if soon || latest.navigates {
 			x.trigger = latest.trigger
 		}
 	case latest.handling && !from.timed:

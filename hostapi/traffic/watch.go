@@ -58,7 +58,8 @@ func Watch(ctx context.Context, p *page.Page, listener func(Event)) (*Watcher, e
 		stop()
 		m.release()
 	})
-	if err := m.acquire(ctx); err != nil {
+	m.acquire()
+	if err := m.ready(ctx); err != nil {
 		w.Close()
 		return nil, err
 	}

@@ -1,41 +1,76 @@
 package traffic
 
 import (
+	"sync"
+
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
 )
 
-// followSharedWorkers attaches to the shared workers of the page's origins. They belong to no page,
-// so the browser neither attaches them by itself nor holds them at their start.
-func (r *Recorder) followSharedWorkers(following *subscriptions) {
-	session := r.page.Session()
-	watching := r.monitor.subscriptions()
-	attach := func(info *target.Info) {
-		if info.Type != "shared_worker" || !r.mayHaveStarted(info) {
+// followSharedWorkers records the shared workers of the page's origins. They belong to no page, so it takes
+// a browser session to be told of them and to hold them at their start. The extension has none to give.
+func (r *Recorder) followSharedWorkers(following, watching *subscriptions) {
+	conn := r.page.Session().Conn()
+	cdp.Then(conn.Root(), target.AttachToBrowserTarget, cdp.Empty{}, func(result target.AttachToBrowserTargetResult, err error) {
+		browser := conn.Session(result.SessionID)
+		if err != nil || browser == nil {
 			return
 		}
-		r.locked(func() {
-			r.buffer.noteBlindSpot("The shared worker " + info.URL + " cannot be held at its start, so its first requests may be missing.")
-		})
-		params := target.AttachToTargetParams{TargetID: info.TargetID, Flatten: new(true)}
-		cdp.Then(session.Conn().Root(), target.AttachToTarget, params, func(result target.AttachToTargetResult, err error) {
-			if worker := session.Conn().Session(result.SessionID); err == nil && worker != nil {
-				attached := page.Target{Session: worker, Type: info.Type, ID: info.TargetID, URL: info.URL}
-				r.follow(attached, following)
-				r.monitor.follow(attached, watching)
-				following.addFor(worker, func() {
-					cdp.Start(session.Conn().Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: worker.ID})
-				})
+		workers := &sharedWorkers{recorder: r, following: following, watching: watching, strangers: map[*cdp.Session]*target.Info{}}
+		cdp.On(browser, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
+			if worker := conn.Session(e.SessionID); worker != nil {
+				workers.add(worker, e.TargetInfo)
+				cdp.Start(worker, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 			}
 		})
+		cdp.Start(browser, target.SetAutoAttach, target.SetAutoAttachParams{
+			AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "shared_worker"}},
+		})
+		following.addFor(r.page.Session(),
+			r.page.Listen(func(event page.Event) {
+				if _, ok := event.(page.Navigated); ok {
+					workers.sortOut()
+				}
+			}),
+			func() {
+				cdp.Start(conn.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: browser.ID})
+			},
+		)
+	})
+}
+
+// sharedWorkers are all of a browser's, for one recording.
+type sharedWorkers struct {
+	recorder            *Recorder
+	following, watching *subscriptions
+
+	mu        sync.Mutex
+	strangers map[*cdp.Session]*target.Info // those of sites that the page has not come to
+}
+
+func (w *sharedWorkers) add(worker *cdp.Session, info *target.Info) {
+	w.mu.Lock()
+	w.strangers[worker] = info
+	w.mu.Unlock()
+	w.sortOut()
+}
+
+func (w *sharedWorkers) sortOut() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for worker, info := range w.strangers {
+		if worker.Err() != nil {
+			delete(w.strangers, worker)
+		} else if w.recorder.mayHaveStarted(info) {
+			delete(w.strangers, worker)
+			attached := page.Target{Session: worker, Type: info.Type, ID: info.TargetID, URL: info.URL}
+			w.recorder.follow(attached, w.following)
+			w.recorder.monitor.follow(attached, w.watching)
+		}
 	}
-	following.add(
-		cdp.On(session, target.TargetCreated, func(e *target.EventTargetCreated) { attach(e.TargetInfo) }),
-		func() { cdp.Start(session, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{}) },
-	)
-	cdp.Start(session, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "shared_worker"}}})
 }
 
 // mayHaveStarted keeps out the workers of other sites, and of other sessions' cookie jars.
