@@ -24,7 +24,7 @@ func init() {
 // formRef names a control of the form as an agent would: by the ref that the first round's snapshot gave it.
 // The floor has no refs, and takes the element's id.
 func formRef(t *trial, control, id string) string {
-	if t.contender == floor {
+	if t.product == bareCDP {
 		return id
 	}
 	if t.round == 0 {

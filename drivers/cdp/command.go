@@ -7,8 +7,12 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 
+	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
 )
+
+// maxCommandBytes is below the 100 MiB at which Chrome stops reading its connection, for every session and for good.
+const maxCommandBytes = 96 << 20
 
 // Empty is the parameters or result of a command that has none.
 type Empty = cdp.Empty
@@ -95,10 +99,24 @@ func (p Pending[R]) decode() (result R, err error) {
 	return result, nil
 }
 
+// Refuse fails a pending command with cause, for a transport that knows more than CDP's own error can say.
+func (c *Conn) Refuse(id int64, cause error) {
+	c.mu.Lock()
+	pending := c.calls[id]
+	delete(c.calls, id)
+	c.mu.Unlock()
+	if pending != nil {
+		pending.finish(nil, cause)
+	}
+}
+
 func (c *Conn) enqueue(pending *call, params any) error {
 	encoded, err := jsonx.Marshal(params)
 	if err != nil {
 		return err
+	}
+	if len(encoded) > maxCommandBytes {
+		return fault.New(fault.Limit, "a message to the browser is larger than %d MiB. Send the data in parts.", maxCommandBytes>>20)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

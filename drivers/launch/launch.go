@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
@@ -18,8 +19,12 @@ import (
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
-// flushTimeout is how long a named profile gets to write its cookies before the browser is killed.
-const flushTimeout = 10 * time.Second
+const (
+	// flushTimeout is how long a named profile gets to write its cookies before the browser is killed.
+	flushTimeout = 10 * time.Second
+	// frozenPatience, twice over, is how long a browser may say nothing while it is asked, even on a starved machine.
+	frozenPatience = 15 * time.Second
+)
 
 // Options say what to start.
 type Options struct {
@@ -39,8 +44,10 @@ type Options struct {
 type Browser struct {
 	*attach.Browser
 	process *os.Process
-	kept    bool
-	gone    chan struct{}
+	// kill ends the process group once only, as its number may be reused afterwards.
+	kill func()
+	kept bool
+	gone chan struct{}
 }
 
 // Start launches a browser and waits for its first answer.
@@ -60,9 +67,10 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	}
 	conn := cdp.NewConn(transport)
 	b := &Browser{process: cmd.Process, kept: options.Profile != "", gone: make(chan struct{})}
+	b.kill = sync.OnceFunc(func() { killTree(cmd.Process) })
 	go func() {
 		_ = cmd.Wait() // the state is reported below
-		killTree(cmd.Process)
+		b.kill()
 		conn.Close(fault.New(fault.BrowserUnavailable,
 			"the browser ended (%s). Open the page again: the next call starts a new one.", cmd.ProcessState))
 		profile.release()
@@ -74,12 +82,13 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 		DownloadDir: filepath.Join(profile.scratch, "downloads"),
 	})
 	if err != nil {
-		killTree(cmd.Process)
-		<-b.gone
+		b.awaitExit(0)
 		return nil, fault.New(fault.BrowserUnavailable,
 			"%s did not start as a browser. Run `sitehand doctor`, or set SITEHAND_EXECUTABLE. It printed: %q",
 			options.Executable, strings.TrimSpace(output.text))
 	}
+	conn.CloseWhenSilent(frozenPatience)
+	conn.Root().AfterEnd(func() { b.awaitExit(flushTimeout) })
 	return b, nil
 }
 
@@ -101,10 +110,15 @@ func (b *Browser) Close() {
 		}
 	}
 	b.Browser.Close()
+	b.awaitExit(0)
+}
+
+// awaitExit kills a browser that outstays its connection, as a frozen one does.
+func (b *Browser) awaitExit(patience time.Duration) {
 	select {
 	case <-b.gone:
-	default:
-		killTree(b.process)
+	case <-time.After(patience):
+		b.kill()
 		<-b.gone
 	}
 }

@@ -1,3 +1,5 @@
+//go:build unix
+
 package launch_test
 
 import (
@@ -5,11 +7,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 func writeProgram(t *testing.T, dir, name, script string) string {
@@ -44,6 +52,42 @@ func TestAFailedStartSaysWhyAndLeavesNothing(t *testing.T) {
 	if left, _ := os.ReadDir(launch.ScratchRoot(home)); len(left) > 0 {
 		t.Errorf("%s was left", left[0].Name())
 	}
+}
+
+func TestAHugeCommandIsRefusedAndTheBrowserAnswersOn(t *testing.T) {
+	b, err := launch.Start(t.Context(), launch.Options{Executable: browsertest.Executable(), Headless: true, Home: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	_, err = cdp.Do(t.Context(), b.Root(), target.CreateTarget, target.CreateTargetParams{URL: strings.Repeat("x", 101<<20)})
+	if !fault.Is(err, fault.Limit) {
+		t.Errorf("the error is %v", err)
+	}
+	if _, err := b.Tabs(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestABrowserThatFreezesIsEnded(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	b, err := launch.Start(t.Context(), launch.Options{Executable: browsertest.Executable(), Headless: true, Home: home})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	if err := syscall.Kill(-b.PID(), syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	b.Root().Conn().CloseWhenSilent(10 * time.Millisecond)
+	for err == nil {
+		_, err = b.Tabs(t.Context())
+	}
+	if !fault.Is(err, fault.BrowserUnavailable) || !strings.Contains(err.Error(), "has not answered") {
+		t.Errorf("the error is %v", err)
+	}
+	sitetest.Eventually(t, "the profile has gone with its browser", func() bool { return len(sitetest.Profiles(home)) == 0 })
 }
 
 func TestAProfileHasOneHolderAndOutlivesADeadOne(t *testing.T) {

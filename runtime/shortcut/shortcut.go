@@ -6,10 +6,8 @@
 package shortcut
 
 import (
-	"encoding/base64"
 	"errors"
 	"io"
-	"os"
 	"time"
 )
 
@@ -18,29 +16,6 @@ type Command struct {
 	Dir  []byte   `json:"dir"`
 	Args [][]byte `json:"args"`
 	Env  [][]byte `json:"env"`
-}
-
-// hello is the first line, which the hub reads as a wire.Hello. Base64 needs no JSON encoder, and keeps any bytes.
-func hello(build, dir string, args, env []string) []byte {
-	line := appendText([]byte(`{"build":"`+build+`","command":{"dir":`), dir)
-	line = appendList(append(line, `,"args":`...), args)
-	line = appendList(append(line, `,"env":`...), env)
-	return append(line, "}}\n"...)
-}
-
-func appendText(line []byte, text string) []byte {
-	return append(base64.StdEncoding.AppendEncode(append(line, '"'), []byte(text)), '"')
-}
-
-func appendList(line []byte, items []string) []byte {
-	line = append(line, '[')
-	for i, item := range items {
-		if i > 0 {
-			line = append(line, ',')
-		}
-		line = appendText(line, item)
-	}
-	return append(line, ']')
 }
 
 // Declined in place of an exit code says that nothing was done, and the process is to run the command itself.
@@ -81,42 +56,4 @@ func Serve(socket io.Writer, run func(stdout, stderr io.Writer) int) {
 		code := run(frameWriter{socket, frameStdout}, frameWriter{socket, frameStderr})
 		_, _ = frameWriter{socket, frameExit}.Write([]byte{byte(code)}) // a process that has gone needs no answer
 	}
-}
-
-func readFrame(socket io.Reader) (kind byte, data []byte, err error) {
-	var header [headerSize]byte
-	if _, err := io.ReadFull(socket, header[:]); err != nil {
-		return 0, nil, err
-	}
-	data = make([]byte, int(header[1])<<24|int(header[2])<<16|int(header[3])<<8|int(header[4]))
-	_, err = io.ReadFull(socket, data)
-	return header[0], data, err
-}
-
-// offer sends the first line and, if the hub takes the command, passes its output on.
-func offer(socket *os.File, hello []byte) (code int, err error) {
-	if err = socket.SetDeadline(time.Now().Add(Patience)); err == nil {
-		_, err = socket.Write(hello)
-	}
-	if err == nil {
-		_, _, err = readFrame(socket)
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return Declined, ErrSilent
-	} else if err != nil {
-		return Declined, nil
-	}
-	for err = socket.SetDeadline(time.Time{}); err == nil; {
-		switch kind, data, cut := readFrame(socket); {
-		case cut != nil:
-			err = ErrLost
-		case kind == frameStdout:
-			_, err = os.Stdout.Write(data)
-		case kind == frameStderr:
-			_, _ = os.Stderr.Write(data) // there is nowhere else to say it
-		default:
-			return int(int8(data[0])), nil
-		}
-	}
-	return Declined, err
 }
