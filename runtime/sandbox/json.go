@@ -14,8 +14,11 @@ import (
 
 // goja's own JSON copies a string rune by rune, several times over. These conversions copy it once.
 
-// maxDepth is how deep a value that leaves a script may nest.
-const maxDepth = 1000
+// The limits of a value that leaves a script.
+const (
+	maxDepth = 1000
+	maxBytes = 64 << 20
+)
 
 // Decode gives the script's value for JSON. Empty data is undefined.
 func (r *Runtime) Decode(data json.RawMessage) (goja.Value, error) {
@@ -119,6 +122,7 @@ func (e *encoder) resolve(value goja.Value) goja.Value {
 }
 
 func (e *encoder) value(value goja.Value) {
+	e.reserve(0)
 	object, isObject := value.(*goja.Object)
 	switch {
 	case isObject:
@@ -134,7 +138,14 @@ func (e *encoder) value(value goja.Value) {
 	}
 }
 
+func (e *encoder) reserve(size int) {
+	if len(e.out)+size > maxBytes {
+		e.runtime.Throw(fault.New(fault.Limit, "a value is larger than %d MB. Pass or return less of it.", maxBytes>>20))
+	}
+}
+
 func (e *encoder) quote(text string) {
+	e.reserve(len(text))
 	// Its only complaint is invalid UTF-8, for which it has written U+FFFD.
 	e.out, _ = jsontext.AppendQuote(e.out, text)
 }

@@ -59,6 +59,7 @@ func TestOutcomes(t *testing.T) {
 		`await host.call("echo"); (function f() { f() })()`:           `LIMIT: the script's calls nest`,
 		`for (;;) host.call("hang")`:                                  `LIMIT: more than 1000 calls`,
 		`let a; for (let i = 0; i < 2000; i++) a = [a]; return a`:     `LIMIT: a value nests more than 1000 deep`,
+		`return Array(4e9).fill("x".repeat(1e6), 0, 100)`:             `LIMIT: a value is larger than 64 MB`,
 		`setTimeout(() => { throw "late" }); await host.call("hang")`: `SCRIPT_ERROR: late`,
 		`const seen = []; setTimeout(() => seen.push(1)); clearTimeout(setTimeout(() => seen.push(0)));
 		 setImmediate((n) => seen.push(n), 2);
