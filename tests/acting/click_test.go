@@ -12,9 +12,9 @@ func TestClickSendsTrustedEventsInOrder(t *testing.T) {
 		b.addEventListener(type, (e) => { e.preventDefault(); note(e.isTrusted && type + (e.shiftKey ? "+shift" : "")) })</script>`)
 	p.click("#b")
 	p.expect("log.splice(0).join()", `"mousemove,mousedown,mouseup,click"`)
-	p.call("browser_click", args{"ref": "#b", "double": true, "modifiers": []string{"Shift"}})
+	p.Do("browser_click", args{"ref": "#b", "double": true, "modifiers": []string{"Shift"}})
 	p.expect("log.splice(0).slice(-2).join()", `"click+shift,dblclick+shift"`)
-	p.call("browser_click", args{"ref": "#b", "button": "right"})
+	p.Do("browser_click", args{"ref": "#b", "button": "right"})
 	p.expect(`log.includes("contextmenu") && !log.includes("click")`, "true")
 }
 
@@ -98,7 +98,7 @@ func TestClickRefusesAndTouchesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, test.html+button)
-			p.refuse("browser_click", args{"ref": test.ref}, test.code, test.says)
+			p.Refuse("browser_click", args{"ref": test.ref}, test.code, test.says)
 			p.expect("[log.length, scrollY]", "[0,0]")
 		})
 	}
@@ -106,7 +106,7 @@ func TestClickRefusesAndTouchesNothing(t *testing.T) {
 
 func TestClickThatSlipsOffIsNoSuccess(t *testing.T) {
 	p := open(t, `<button id=b onmousedown="b.style.marginTop = '200px'" onclick="note('hit')">Go</button>`)
-	p.refuse("browser_click", args{"ref": "#b"}, fault.NotActionable, "moved between press and release")
+	p.Refuse("browser_click", args{"ref": "#b"}, fault.NotActionable, "moved between press and release")
 	p.expect("log.length", "0")
 }
 
@@ -114,7 +114,7 @@ func TestClickThatThePageSwallowsIsNoSuccess(t *testing.T) {
 	p := open(t, `<button id=b onclick="note('hit')">Go</button><script>
 	for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
 		addEventListener(type, (e) => { e.stopImmediatePropagation(); if (type === "click") note("taken") }, true)</script>`)
-	p.refuse("browser_click", args{"ref": "#b"}, fault.NotActionable, "did not arrive")
+	p.Refuse("browser_click", args{"ref": "#b"}, fault.NotActionable, "did not arrive")
 	p.expect("log.join()", `"taken"`)
 }
 

@@ -29,7 +29,7 @@ func TestClickWaitsForItsNavigation(t *testing.T) {
 	p := openHandler(t, site)
 	for _, ref := range []string{"#link", "#post", "#timer", "#cross"} {
 		p.says(p.click(ref), "/slow — Arrived")
-		p.says(p.click("button"), "Navigated to "+p.origin+"/ ")
+		p.says(p.click("button"), "Navigated to "+p.Origin+"/ ")
 	}
 	for _, ref := range []string{"#empty", "#script"} {
 		if text := p.click(ref).Text; text != "Clicked: ok" {
@@ -38,7 +38,7 @@ func TestClickWaitsForItsNavigation(t *testing.T) {
 	}
 	p.says(p.click("#hash"), "/#part")
 	p.says(p.click("#lost"), "HTTP status 404")
-	p.call("browser_navigate", args{"type": "back"})
+	p.Do("browser_navigate", args{"type": "back"})
 	p.says(p.click("#dead"), "did not load")
 }
 
@@ -48,23 +48,23 @@ func TestDialogsAreReportedAndAnswered(t *testing.T) {
 	<button id=guard onclick="onbeforeunload = (e) => e.preventDefault()">Guard</button><a href=/alert>Leave</a>`,
 		"/alert", `<script>alert("Welcome")</script><title>Greeted</title>`)
 	p.says(p.click("#now"), `prompt dialog "Name?"`, "browser_dialog")
-	p.refuse("browser_click", args{"ref": "#soon"}, fault.DialogOpen, "Name?")
-	p.refuse("browser_press", args{"key": "a"}, fault.DialogOpen)
-	p.call("browser_dialog", args{"accept": true, "text": "Ada"})
+	p.Refuse("browser_click", args{"ref": "#soon"}, fault.DialogOpen, "Name?")
+	p.Refuse("browser_press", args{"key": "a"}, fault.DialogOpen)
+	p.Do("browser_dialog", args{"accept": true, "text": "Ada"})
 	p.says(p.click("#soon"), `confirm dialog "Sure?"`)
-	p.call("browser_dialog", args{"accept": false})
+	p.Do("browser_dialog", args{"accept": false})
 	p.expect("log", `["Ada",false]`)
-	p.refuse("browser_dialog", args{"accept": true}, fault.InvalidArgument, "no dialog")
+	p.Refuse("browser_dialog", args{"accept": true}, fault.InvalidArgument, "no dialog")
 
 	p.click("#guard")
 	p.says(p.click("a"), "beforeunload")
-	p.call("browser_dialog", args{"accept": false})
+	p.Do("browser_dialog", args{"accept": false})
 	p.expect("log.length", "2")
-	p.refuse("browser_navigate", args{"url": p.origin + "/alert"}, fault.DialogOpen, "beforeunload")
-	p.says(p.call("browser_dialog", args{"accept": true}), "/alert", `alert dialog "Welcome"`)
-	p.call("browser_dialog", args{"accept": true})
+	p.Refuse("browser_navigate", args{"url": p.Origin + "/alert"}, fault.DialogOpen, "beforeunload")
+	p.says(p.Do("browser_dialog", args{"accept": true}), "/alert", `alert dialog "Welcome"`)
+	p.Do("browser_dialog", args{"accept": true})
 	p.await("document.title", `"Greeted"`)
-	p.says(p.Call("browser_open", args{"url": p.origin + "/alert"}), "pageId: ", `alert dialog "Welcome"`)
+	p.says(p.Call("browser_open", args{"url": p.Origin + "/alert"}), "pageId: ", `alert dialog "Welcome"`)
 }
 
 func TestPopupsJoinTheSession(t *testing.T) {
@@ -72,18 +72,18 @@ func TestPopupsJoinTheSession(t *testing.T) {
 		"/other", `<title>Other</title>`, "/popup", `<button onclick="opener.postMessage('done', '*'); window.close()">Done</button>`)
 	popupOf := func(ref, path string) tab {
 		result := p.click(ref)
-		p.says(result, "A new page opened: "+p.origin+path)
-		return tab{p.Client, t, regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(result.Text), p.origin}
+		p.says(result, "A new page opened: "+p.Origin+path)
+		return tab{p.Client.Tab(regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(result.Text), p.Origin)}
 	}
 	popupOf("a", "/other").expect("document.title", `"Other"`)
 	popup := popupOf("button", "/popup")
 	replies := popup.click("button").Text
-	for !strings.Contains(replies, popup.id+" has closed") {
+	for !strings.Contains(replies, popup.ID+" has closed") {
 		replies += p.steps(args{"op": "wait", "ms": 20}).Text
 	}
 	p.await("log.join()", `"done"`)
-	p.says(p.Call("site_status", nil), "* [", "pageId: "+p.id)
-	popup.refuse("browser_click", args{"ref": "button"}, fault.PageNotFound, p.id)
+	p.says(p.Call("site_status", nil), "* [", "pageId: "+p.ID)
+	popup.Refuse("browser_click", args{"ref": "button"}, fault.PageNotFound, p.ID)
 }
 
 func TestDownloadsAreSavedAndThePageSurvives(t *testing.T) {
@@ -109,18 +109,18 @@ func TestDownloadsAreSavedAndThePageSurvives(t *testing.T) {
 	saved(p.click("#link").Text, "a,b")
 	saved(p.click("#blob").Text, "made here")
 	saved(p.click("#tab").Text, "a,b")
-	saved(p.call("browser_navigate", args{"url": p.origin + "/file"}).Text, "a,b")
+	saved(p.Do("browser_navigate", args{"url": p.Origin + "/file"}).Text, "a,b")
 	p.expect("alive", "true")
 }
 
 func TestPageErrorsAndTheConsole(t *testing.T) {
 	p := open(t, `<button onclick="console.debug('fine'); console.log('%s items', 3, {a: 1}); console.warn('a\uD83Db'); missing()">Go</button>`)
 	p.says(p.click("button"), "Page error: ReferenceError: missing is not defined")
-	p.says(p.call("browser_console", nil), "[INFO] 3 items {a: 1}\n[WARNING] a\uFFFDb\n[ERROR] Uncaught ReferenceError")
-	if text := p.call("browser_console", args{"level": "error"}).Text; strings.Contains(text, "WARNING") {
+	p.says(p.Do("browser_console", nil), "[INFO] 3 items {a: 1}\n[WARNING] a\uFFFDb\n[ERROR] Uncaught ReferenceError")
+	if text := p.Do("browser_console", args{"level": "error"}).Text; strings.Contains(text, "WARNING") {
 		t.Errorf("a warning passed for an error:\n%s", text)
 	}
-	if text := p.call("browser_console", args{"level": "debug", "limit": 1}).Text; strings.Contains(text, "\n") {
+	if text := p.Do("browser_console", args{"level": "debug", "limit": 1}).Text; strings.Contains(text, "\n") {
 		t.Errorf("more than one line:\n%s", text)
 	}
 }
@@ -128,33 +128,33 @@ func TestPageErrorsAndTheConsole(t *testing.T) {
 func TestObserveGivesChangesAndRequests(t *testing.T) {
 	p := open(t, `<h1>Shop</h1><button onclick="setTimeout(async () => { await fetch('/api?token=abcdef0123456789'); out.textContent = 'In the cart' }, 100)">Add</button>
 	<p id=out>Empty</p>`, "/api", "")
-	result := p.call("browser_click", args{"ref": "button", "observe": true})
-	p.says(result, "GET "+p.origin+"/api?token=", "→ 200", "In the cart")
+	result := p.Do("browser_click", args{"ref": "button", "observe": true})
+	p.says(result, "GET "+p.Origin+"/api?token=", "→ 200", "In the cart")
 	if strings.Contains(result.Text, "abcdef0123456789") {
 		t.Errorf("the token shows:\n%s", result.Text)
 	}
-	p.says(p.call("browser_press", args{"key": "Escape", "observe": true}), "Nothing on the page changed")
+	p.says(p.Do("browser_press", args{"key": "Escape", "observe": true}), "Nothing on the page changed")
 }
 
 func TestStepsStopAtAFailureAndKeepResults(t *testing.T) {
 	p := open(t, `<button onclick="note('hit'); setTimeout(() => late.style.opacity = 1, 200)">Go</button><p id=late style="opacity:0">Late</p>`)
-	result := p.Fail("site_act", p.with(args{"steps": `[{"op":"click","selector":"button"},{"op":"wait","selector":"#late"},
+	result := p.Fail("site_act", p.With(args{"steps": `[{"op":"click","selector":"button"},{"op":"wait","selector":"#late"},
 		{"op":"wait","state":"settle","quietMs":50},{"op":"exists","selector":"#no"},{"op":"eval","expression":"missing"},{"op":"click","selector":"button"}]`}), fault.ScriptError)
 	p.says(result, "step 5 (eval)", "✓ click", `✓ wait appeared="#late"`, "exists=false", "✗ eval")
 	if results, _ := result.Fields["results"].([]any); len(results) != 5 {
 		t.Errorf("results are %v", result.Fields["results"])
 	}
 	for _, bad := range []args{{"op": "dance"}, {"op": "fill", "selector": "a", "text": "x"}, {"op": "press", "key": "Nope"}, {"op": "hover"}} {
-		p.refuse("site_act", args{"steps": []args{{"op": "click", "selector": "button"}, bad}}, fault.InvalidArgument, "step 2", "No step was run")
+		p.Refuse("site_act", args{"steps": []args{{"op": "click", "selector": "button"}, bad}}, fault.InvalidArgument, "step 2", "No step was run")
 	}
-	p.refuse("site_act", args{"steps": []args{{"op": "wait", "selector": "#late", "state": "hidden", "timeoutMs": 1000}}}, fault.Timeout, "#late")
+	p.Refuse("site_act", args{"steps": []args{{"op": "wait", "selector": "#late", "state": "hidden", "timeoutMs": 1000}}}, fault.Timeout, "#late")
 	p.expect("log.join()", `"hit"`)
 }
 
 func TestAnEndlessLoopIsStopped(t *testing.T) {
 	p := openHandler(t, browsertest.Files(map[string]string{"/": `<title>Spin</title><button onclick="for (;;);">Spin</button>`}), "SITEHAND_TIMEOUT_MS=4000")
-	p.refuse("browser_click", args{"ref": "button"}, fault.Timeout, "Do not repeat", "was stopped")
+	p.Refuse("browser_click", args{"ref": "button"}, fault.Timeout, "Do not repeat", "was stopped")
 	p.expect("document.title", `"Spin"`)
 	p.steps(args{"op": "eval", "expression": "void setTimeout(() => { for (;;); }, 300)"}, args{"op": "wait", "ms": 600})
-	p.says(p.call("browser_navigate", args{"url": p.origin + "/?again"}), "Spin")
+	p.says(p.Do("browser_navigate", args{"url": p.Origin + "/?again"}), "Spin")
 }

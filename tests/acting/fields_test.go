@@ -11,9 +11,9 @@ import (
 func TestSubmitGoesToTheFieldAfterTheFocusHasMoved(t *testing.T) {
 	p := open(t, `<form onsubmit="note('sent'); return false"><input id=code oninput="cancel.focus()"></form>
 	<button id=cancel onclick="note('cancelled')">Cancel</button><input id=last oninput="disabled = true; cancel.focus()">`)
-	p.call("browser_fill", args{"ref": "#code", "text": "123456", "submit": true})
+	p.Do("browser_fill", args{"ref": "#code", "text": "123456", "submit": true})
 	p.expect("log.splice(0).join()", `"sent"`)
-	p.says(p.call("browser_fill", args{"ref": "#last", "text": "7", "submit": true}), "Enter was not pressed")
+	p.says(p.Do("browser_fill", args{"ref": "#last", "text": "7", "submit": true}), "Enter was not pressed")
 	p.expect("log.join()", `""`)
 }
 
@@ -41,16 +41,16 @@ func TestASliderThatIsRedrawnOrAsksIsNoFailure(t *testing.T) {
 func TestFieldsBehindAModalAreLeftAlone(t *testing.T) {
 	p := open(t, `<select id=s><option>a<option>b</select><input id=r type=range>
 	<dialog id=d><select id=own><option>a<option>b</select></dialog><script>d.showModal()</script>`)
-	p.refuse("browser_fill", args{"ref": "#s", "text": "b"}, fault.NotActionable, "behind the modal")
-	p.refuse("browser_fill", args{"ref": "#r", "text": "7"}, fault.NotActionable, "behind the modal")
+	p.Refuse("browser_fill", args{"ref": "#s", "text": "b"}, fault.NotActionable, "behind the modal")
+	p.Refuse("browser_fill", args{"ref": "#r", "text": "7"}, fault.NotActionable, "behind the modal")
 	p.fill("#own", "b")
 	p.expect("[s.value, r.value, own.value]", `["a","50","b"]`)
 }
 
 func TestSelectTakesOneValueForOneChoice(t *testing.T) {
 	p := open(t, `<select id=s><option>a<option>b<option>c</select>`)
-	p.refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s"}}}, fault.NotActionable, "takes one value, not 0")
-	p.refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s", "value": []string{"b", "c"}}}}, fault.NotActionable, "not 2")
+	p.Refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s"}}}, fault.NotActionable, "takes one value, not 0")
+	p.Refuse("site_act", args{"steps": []args{{"op": "select", "selector": "#s", "value": []string{"b", "c"}}}}, fault.NotActionable, "not 2")
 	p.expect("s.value", `"a"`)
 }
 
@@ -59,6 +59,6 @@ func TestTypeFailsIfItsClickLeavesForASlowServer(t *testing.T) {
 	site.Handle("/", browsertest.Files(map[string]string{"/": `<input onclick="location = '/slow'">`}))
 	site.HandleFunc("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	p := openHandler(t, site, "SITEHAND_TIMEOUT_MS=4000")
-	p.refuse("site_act", args{"steps": []args{{"op": "type", "selector": "input", "value": "tea"}}}, fault.NotActionable, "nothing was typed")
-	p.call("browser_close", nil)
+	p.Refuse("site_act", args{"steps": []args{{"op": "type", "selector": "input", "value": "tea"}}}, fault.NotActionable, "nothing was typed")
+	p.Do("browser_close", nil)
 }

@@ -93,7 +93,7 @@ func TestFillRefusesAndTouchesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, `<input id=other autofocus><script>addEventListener("input", () => note("touched"))</script>`+test.html)
-			p.refuse("browser_fill", args{"ref": "#f", "text": test.text}, fault.NotActionable, test.says)
+			p.Refuse("browser_fill", args{"ref": "#f", "text": test.text}, fault.NotActionable, test.says)
 			p.expect("log.length", "0")
 		})
 	}
@@ -103,30 +103,30 @@ func TestFillReadsTheValueBack(t *testing.T) {
 	p := open(t, `<input id=digits oninput="value = value.replace(/\D/g, '')"><input id=phone oninput="value = value.replace(/(...)(.*)/, '($1) $2')">
 	<div id=stubborn contenteditable oninput="requestAnimationFrame(() => textContent = 'mine')">mine</div>
 	<input id=secret type=password oninput="value = value.slice(0, 12)">`)
-	p.refuse("browser_fill", args{"ref": "#digits", "text": "12ab"}, fault.NotActionable, `holds "12"`)
-	p.refuse("browser_fill", args{"ref": "#digits", "text": "1.5"}, fault.NotActionable, `holds "15"`)
-	p.refuse("browser_fill", args{"ref": "#stubborn", "text": "yours"}, fault.NotActionable, `holds "mine"`)
+	p.Refuse("browser_fill", args{"ref": "#digits", "text": "12ab"}, fault.NotActionable, `holds "12"`)
+	p.Refuse("browser_fill", args{"ref": "#digits", "text": "1.5"}, fault.NotActionable, `holds "15"`)
+	p.Refuse("browser_fill", args{"ref": "#stubborn", "text": "yours"}, fault.NotActionable, `holds "mine"`)
 	p.says(p.fill("#phone", "5551234"), `"(555) 1234"`)
-	p.refuse("browser_fill", args{"ref": "#secret", "text": "correct-horse-battery"}, fault.NotActionable, "holds «redacted»")
+	p.Refuse("browser_fill", args{"ref": "#secret", "text": "correct-horse-battery"}, fault.NotActionable, "holds «redacted»")
 }
 
 func TestFillAndSubmit(t *testing.T) {
 	p := open(t, `<form action=/found><input name=q></form>`, "/found", `<title>Found</title>`)
-	p.says(p.call("browser_fill", args{"ref": "input", "text": "tea", "submit": true}), "Navigated to "+p.origin+"/found?q=tea — Found")
+	p.says(p.Do("browser_fill", args{"ref": "input", "text": "tea", "submit": true}), "Navigated to "+p.Origin+"/found?q=tea — Found")
 }
 
 func TestPressUsesPlaywrightsNames(t *testing.T) {
 	p := open(t, `<input id=i value=abc><input id=next><script>i.focus();
 	addEventListener("keydown", (e) => note([e.isTrusted && e.key, e.code, e.keyCode, +e.ctrlKey].join(" ")))</script>`)
 	for _, key := range []string{"ControlOrMeta+a", "Shift+KeyX", "+", "é", "Space", "Digit1", "ArrowLeft", "Backspace"} {
-		p.call("browser_press", args{"key": key})
+		p.Do("browser_press", args{"key": key})
 	}
 	p.expect("i.value", `"X+é1"`)
 	p.expect("log.at(-2)", `"ArrowLeft ArrowLeft 37 0"`)
-	p.call("browser_press", args{"key": "tab"})
+	p.Do("browser_press", args{"key": "tab"})
 	p.expect("log.length = 0, document.activeElement.id", `"next"`)
 	for _, key := range []string{"Control+Nope", "", "hello", "Shift+"} {
-		p.refuse("browser_press", args{"key": key}, fault.InvalidArgument, "Unknown key")
+		p.Refuse("browser_press", args{"key": key}, fault.InvalidArgument, "Unknown key")
 	}
 	p.expect("log.length", "0")
 }
@@ -139,8 +139,8 @@ func TestCheckAndSelect(t *testing.T) {
 	p.expect("[c.checked, s.selectedOptions.length]", "[true,2]")
 	p.steps(args{"op": "check", "selector": "#c", "checked": false})
 	p.expect("c.checked", "false")
-	p.refuse("site_act", args{"steps": []args{{"op": "check", "selector": "#stuck"}}}, fault.NotActionable, "did not change")
-	p.refuse("site_act", args{"steps": []args{{"op": "check", "selector": "#redrawn"}}}, fault.NotActionable, "did not change")
+	p.Refuse("site_act", args{"steps": []args{{"op": "check", "selector": "#stuck"}}}, fault.NotActionable, "did not change")
+	p.Refuse("site_act", args{"steps": []args{{"op": "check", "selector": "#redrawn"}}}, fault.NotActionable, "did not change")
 }
 
 func TestUpload(t *testing.T) {
@@ -153,7 +153,7 @@ func TestUpload(t *testing.T) {
 	upload := func(files ...string) args {
 		return args{"steps": []args{{"op": "upload", "selector": "#f", "files": files}}}
 	}
-	p.refuse("site_act", upload(small, large), fault.NotActionable, "takes one file")
-	p.refuse("site_act", upload("absent.txt"), fault.InvalidArgument, "absent.txt")
-	p.refuse("site_act", upload("../outside.txt"), fault.Denied, "outside the workspace")
+	p.Refuse("site_act", upload(small, large), fault.NotActionable, "takes one file")
+	p.Refuse("site_act", upload("absent.txt"), fault.InvalidArgument, "absent.txt")
+	p.Refuse("site_act", upload("../outside.txt"), fault.Denied, "outside the workspace")
 }

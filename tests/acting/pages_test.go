@@ -14,20 +14,20 @@ import (
 func TestNavigate(t *testing.T) {
 	p := open(t, `<title>One</title>`, "/two", `<title>Two</title><script>sessionStorage.loads = +(sessionStorage.loads ?? 0) + 1</script>`,
 		"/hop", `<script>location.replace("/two")</script>`)
-	p.refuse("browser_navigate", args{"type": "back"}, fault.NavigationFailed, "no history")
-	p.says(p.call("browser_navigate", args{"url": " " + strings.TrimPrefix(p.origin, "http://") + "/two#a "}), "Navigated (url) to "+p.origin+"/two#a — Two.")
-	p.call("browser_navigate", args{"type": "reload"})
+	p.Refuse("browser_navigate", args{"type": "back"}, fault.NavigationFailed, "no history")
+	p.says(p.Do("browser_navigate", args{"url": " " + strings.TrimPrefix(p.Origin, "http://") + "/two#a "}), "Navigated (url) to "+p.Origin+"/two#a — Two.")
+	p.Do("browser_navigate", args{"type": "reload"})
 	p.expect("sessionStorage.loads", `"2"`)
-	p.call("browser_navigate", args{"url": p.origin + "/two#b"})
-	p.says(p.call("browser_navigate", args{"type": "back"}), "/two#a")
-	p.says(p.call("browser_navigate", args{"type": "back"}), "— One.")
-	p.says(p.call("browser_navigate", args{"type": "forward"}), "— Two.")
-	p.says(p.call("browser_navigate", args{"url": p.origin + "/hop"}), "/two — Two.")
-	p.says(p.call("browser_navigate", args{"url": p.origin + "/absent"}), "HTTP status 404")
-	p.refuse("browser_navigate", args{"url": "http://nowhere.invalid"}, fault.NavigationFailed, "NAME_NOT_RESOLVED")
-	p.refuse("browser_navigate", args{"type": "reload"}, fault.NavigationFailed, "did not load")
-	p.refuse("browser_navigate", nil, fault.InvalidArgument, "URL")
-	p.says(p.call("browser_navigate", args{"url": p.origin}), "— One.")
+	p.Do("browser_navigate", args{"url": p.Origin + "/two#b"})
+	p.says(p.Do("browser_navigate", args{"type": "back"}), "/two#a")
+	p.says(p.Do("browser_navigate", args{"type": "back"}), "— One.")
+	p.says(p.Do("browser_navigate", args{"type": "forward"}), "— Two.")
+	p.says(p.Do("browser_navigate", args{"url": p.Origin + "/hop"}), "/two — Two.")
+	p.says(p.Do("browser_navigate", args{"url": p.Origin + "/absent"}), "HTTP status 404")
+	p.Refuse("browser_navigate", args{"url": "http://nowhere.invalid"}, fault.NavigationFailed, "NAME_NOT_RESOLVED")
+	p.Refuse("browser_navigate", args{"type": "reload"}, fault.NavigationFailed, "did not load")
+	p.Refuse("browser_navigate", nil, fault.InvalidArgument, "URL")
+	p.says(p.Do("browser_navigate", args{"url": p.Origin}), "— One.")
 }
 
 func TestAFailedOpenLeavesNoPage(t *testing.T) {
@@ -42,32 +42,32 @@ func TestFilesOutsideTheWorkspaceStayUnread(t *testing.T) {
 	if err := os.WriteFile(outside, []byte("<p>private words"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p.refuse("browser_navigate", args{"url": "file://" + outside}, fault.Denied)
-	p.call("browser_navigate", args{"url": "file://" + p.WriteFile("page.html", `<a href="file://`+outside+`">Out</a><iframe src="file://`+outside+`"></iframe>`)})
-	if text := p.call("browser_snapshot", nil).Text; strings.Contains(text, "private words") {
+	p.Refuse("browser_navigate", args{"url": "file://" + outside}, fault.Denied)
+	p.Do("browser_navigate", args{"url": "file://" + p.WriteFile("page.html", `<a href="file://`+outside+`">Out</a><iframe src="file://`+outside+`"></iframe>`)})
+	if text := p.Do("browser_snapshot", nil).Text; strings.Contains(text, "private words") {
 		t.Errorf("the frame was read:\n%s", text)
 	}
-	p.refuse("browser_screenshot", nil, fault.Denied)
+	p.Refuse("browser_screenshot", nil, fault.Denied)
 	p.click("a")
-	p.refuse("browser_snapshot", nil, fault.Denied)
-	p.refuse("site_act", args{"steps": []args{{"op": "eval", "expression": "document.body.innerText"}}}, fault.Denied)
+	p.Refuse("browser_snapshot", nil, fault.Denied)
+	p.Refuse("site_act", args{"steps": []args{{"op": "eval", "expression": "document.body.innerText"}}}, fault.Denied)
 }
 
 func TestSessionsKeepTheirPagesAndCookies(t *testing.T) {
 	p := open(t, `<title>Mine</title>`)
-	if !regexp.MustCompile(`^dshpg-[0-9a-f]{6}-[0-9a-f]{8}$`).MatchString(p.id) {
-		t.Errorf("pageId %q", p.id)
+	if !regexp.MustCompile(`^dshpg-[0-9a-f]{6}-[0-9a-f]{8}$`).MatchString(p.ID) {
+		t.Errorf("pageId %q", p.ID)
 	}
 	p.eval(`document.cookie = "who=first"`)
 	stranger := sitetest.Start(t)
-	other := tab{stranger, t, stranger.Open(p.origin), p.origin}
+	other := tab{stranger.OpenTab(p.Origin)}
 	if sitetest.ThroughExtension() {
 		other.expect("document.cookie.includes('who=first')", "true") // all sessions have the user's own cookies
 	} else {
 		other.expect("document.cookie", `""`)
 	}
 	for _, tool := range []string{"browser_snapshot", "browser_close", "browser_screenshot", "browser_console"} {
-		stranger.Fail(tool, args{"pageId": p.id}, fault.PageForeignSession)
+		stranger.Fail(tool, args{"pageId": p.ID}, fault.PageForeignSession)
 	}
 	stranger.Fail("browser_snapshot", args{"pageId": "page-1"}, fault.InvalidArgument)
 	var listed struct {
@@ -79,12 +79,12 @@ func TestSessionsKeepTheirPagesAndCookies(t *testing.T) {
 	stranger.Call("browser_list", args{"scope": "all"}).Decode(&listed)
 	seen := false
 	for _, row := range listed.Pages {
-		seen = seen || row.PageID == p.id && !row.Mine && row.Session == "session-tag:"+p.id[6:12]
+		seen = seen || row.PageID == p.ID && !row.Mine && row.Session == "session-tag:"+p.ID[6:12]
 	}
 	if !seen {
 		t.Errorf("the other session's page is not listed as such: %+v", listed.Pages)
 	}
-	p.says(stranger.Call("browser_list", nil), `"count": 1`, other.id)
+	p.says(stranger.Call("browser_list", nil), `"count": 1`, other.ID)
 	p.says(p.Call("site_act", args{"steps": []args{{"op": "eval", "expression": "document.cookie.length"}}}), "value=9")
 }
 
@@ -96,14 +96,14 @@ func TestTabs(t *testing.T) {
 		return p.Call("site_tabs", more)
 	}
 	var opened struct{ Target struct{ ID int } }
-	tabs("open", args{"url": p.origin + "/second"}).Decode(&opened)
+	tabs("open", args{"url": p.Origin + "/second"}).Decode(&opened)
 	second := opened.Target.ID
 	title := args{"steps": []args{{"op": "eval", "expression": "document.title"}}}
 	p.says(p.Call("site_act", title), "Second")
-	tabs("use", args{"pageId": p.id})
+	tabs("use", args{"pageId": p.ID})
 	p.says(p.Call("site_act", title), "First")
 	p.says(p.Call("site_act", args{"tab": second, "steps": title["steps"]}), "Second")
-	p.says(tabs("list", args{}), "] First — "+p.origin+"/ (pageId: "+p.id, "+ [")
+	p.says(tabs("list", args{}), "] First — "+p.Origin+"/ (pageId: "+p.ID, "+ [")
 	p.says(tabs("diagnose", args{"tabId": second}), `"targetCount"`, "/second")
 	tabs("focus", args{"tabId": second})
 	tabs("release", args{"tabId": second})
@@ -114,6 +114,6 @@ func TestTabs(t *testing.T) {
 	tabs("close", args{})
 	p.says(p.Call("site_act", title), "First")
 	p.Fail("site_tabs", args{"action": "claim"}, fault.InvalidArgument)
-	p.call("browser_close", nil)
-	p.refuse("browser_snapshot", nil, fault.PageNotFound, "browser_open")
+	p.Do("browser_close", nil)
+	p.Refuse("browser_snapshot", nil, fault.PageNotFound, "browser_open")
 }

@@ -42,18 +42,18 @@ func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {
 	port, theirs := usersBrowser(t, origin)
 	client := sitetest.Start(t, "SITEHAND_BROWSER=", "SITEHAND_CDP="+port)
 	claimed := client.Call("browser_claim", nil)
-	p := tab{client, t, claimed.String("pageId"), origin}
+	p := tab{client.Tab(claimed.String("pageId"), origin)}
 	p.says(claimed, `Claimed "Theirs"`, "browser: remote")
 
 	again := client.Call("browser_claim", nil)
-	if again.String("replacedExistingPageId") != p.id {
+	if again.String("replacedExistingPageId") != p.ID {
 		t.Errorf("claiming again gave %s", again.Text)
 	}
-	p.refuse("browser_snapshot", nil, fault.PageNotFound, "claimed again")
-	p.id = again.String("pageId")
-	p.refuse("browser_close", nil, fault.Denied, "confirmed")
+	p.Refuse("browser_snapshot", nil, fault.PageNotFound, "claimed again")
+	p.ID = again.String("pageId")
+	p.Refuse("browser_close", nil, fault.Denied, "confirmed")
 
-	behind := tab{client, t, client.Open(origin + "/work"), origin}
+	behind := tab{client.OpenTab(origin + "/work")}
 	behind.expect("document.cookie.length", "8")
 	behind.click("button")
 	if picture, _, _ := behind.shoot(nil); !isRed(picture, 50, 50) {
@@ -66,7 +66,7 @@ func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {
 
 	p.says(client.Call("browser_status", nil), `"attached": true`, `"cdpUrl": "http://127.0.0.1:`+port)
 	p.says(client.Call("browser_status", args{"action": "detach"}), `"attached": false`)
-	p.refuse("browser_snapshot", nil, fault.PageNotFound)
+	p.Refuse("browser_snapshot", nil, fault.PageNotFound)
 	p.says(client.Call("browser_status", args{"action": "attach"}), `"attached": true`, "/work")
 	client.Close()
 	if facts := theirs.Facts(t.Context()); theirs.Err() != nil || facts.Status != 200 {
@@ -80,7 +80,7 @@ func TestAStuckTabHoldsUpNoOther(t *testing.T) {
 	port, theirs := usersBrowser(t, origin)
 	defer theirs.Terminate()
 	client := sitetest.Start(t, "SITEHAND_BROWSER=", "SITEHAND_CDP=127.0.0.1:"+port)
-	p := tab{client, t, client.Open(strings.Replace(origin, "127.0.0.1", "a.test", 1) + "/fine"), origin}
+	p := tab{client.OpenTab(strings.Replace(origin, "127.0.0.1", "a.test", 1) + "/fine")}
 	p.says(client.Call("site_tabs", nil), "Stuck", "Fine")
 	p.expect("document.title", `"Fine"`)
 }

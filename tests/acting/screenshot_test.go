@@ -15,7 +15,7 @@ import (
 	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
-func decode(t *testing.T, data []byte, err error) image.Image {
+func decode(t testing.TB, data []byte, err error) image.Image {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -29,11 +29,11 @@ func decode(t *testing.T, data []byte, err error) image.Image {
 
 // shoot returns the saved picture and the one in the reply.
 func (p tab) shoot(more args) (saved, inline image.Image, result sitetest.Result) {
-	p.t.Helper()
-	result = p.call("browser_screenshot", more)
+	p.T.Helper()
+	result = p.Do("browser_screenshot", more)
 	file, err := os.ReadFile(result.String("path"))
-	saved = decode(p.t, file, err)
-	return saved, decode(p.t, result.Images[0].Data, nil), result
+	saved = decode(p.T, file, err)
+	return saved, decode(p.T, result.Images[0].Data, nil), result
 }
 
 func isRed(picture image.Image, x, y int) bool {
@@ -88,7 +88,7 @@ func TestAnElementInAFrameIsPictured(t *testing.T) {
 
 func TestShotNamesStayInTheirFolder(t *testing.T) {
 	p := open(t, "Hello")
-	first, second := p.call("site_shot", args{"name": "../my shot"}), p.call("site_shot", args{"name": "../my shot"})
+	first, second := p.Do("site_shot", args{"name": "../my shot"}), p.Do("site_shot", args{"name": "../my shot"})
 	shots := filepath.Join(p.Workspace, "captures", "shots")
 	if first.String("file") != filepath.Join(shots, "_my_shot.png") || second.String("file") != filepath.Join(shots, "_my_shot-2.png") {
 		t.Errorf("saved %s and %s", first.String("file"), second.String("file"))

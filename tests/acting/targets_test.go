@@ -46,8 +46,8 @@ func TestScrollKnowsTheEndOfAReversedPane(t *testing.T) {
 func TestEnterInACrossSiteFrameReportsItsNavigation(t *testing.T) {
 	p := open(t, `<iframe src="http://a.test:{{port}}/inner"></iframe>`, "/inner", `<form action=/found><input id=q name=q></form>`,
 		"/found", `<form action=/last target=_top><input id=r name=r></form>`, "/last", `<title>Last</title>`)
-	p.says(p.call("browser_fill", args{"ref": "#q", "text": "tea", "submit": true}), "A frame went to", "/found?q=tea")
-	p.says(p.call("browser_fill", args{"ref": "#r", "text": "pot", "submit": true}), "/last?r=pot — Last")
+	p.says(p.Do("browser_fill", args{"ref": "#q", "text": "tea", "submit": true}), "A frame went to", "/found?q=tea")
+	p.says(p.Do("browser_fill", args{"ref": "#r", "text": "pot", "submit": true}), "/last?r=pot — Last")
 }
 
 func TestADialogFromAFrameLeavesNoGuardBehind(t *testing.T) {
@@ -55,7 +55,7 @@ func TestADialogFromAFrameLeavesNoGuardBehind(t *testing.T) {
 		"/middle", `<body style="margin:0"><div style="height:50px" onclick="note('middle')"></div><iframe src="/inner"></iframe>`,
 		"/inner", `<button id=b onclick="confirm('Sure?')">Go</button>`)
 	p.says(p.click("#b"), `confirm dialog "Sure?"`)
-	p.call("browser_dialog", args{"accept": true})
+	p.Do("browser_dialog", args{"accept": true})
 	p.steps(args{"op": "click", "x": 20, "y": 20})
 	p.await("log.join()", `"middle"`)
 }
@@ -64,9 +64,9 @@ func TestAPopupsDialogDoesNotHangItsOpener(t *testing.T) {
 	p := open(t, `<button onclick="window.open().alert('Welcome')">Go</button>`)
 	result := p.click("button")
 	p.says(result, "A new page opened", `alert dialog "Welcome"`)
-	popup := tab{p.Client, t, regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(result.Text), p.origin}
-	p.refuse("browser_click", args{"ref": "button"}, fault.DialogOpen, popup.id)
-	popup.call("browser_dialog", args{"accept": true})
+	popup := tab{p.Client.Tab(regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(result.Text), p.Origin)}
+	p.Refuse("browser_click", args{"ref": "button"}, fault.DialogOpen, popup.ID)
+	popup.Do("browser_dialog", args{"accept": true})
 	p.expect("log.length", "0")
 }
 
@@ -78,8 +78,8 @@ func TestALinkOpenedInANewTabIsReported(t *testing.T) {
 			if sitetest.ThroughExtension() {
 				want = "A new page opened" // an extension is told which tab opened it
 			}
-			p.says(p.call("browser_click", press), want)
-			p.says(p.Call("site_tabs", nil), p.origin+"/other")
+			p.says(p.Do("browser_click", press), want)
+			p.says(p.Call("site_tabs", nil), p.Origin+"/other")
 		})
 	}
 }
@@ -101,7 +101,7 @@ func TestATallFrameIsScrolledToTheElement(t *testing.T) {
 func TestAPopupThatNavigatesLateOrIsReused(t *testing.T) {
 	p := open(t, `<button id=late onclick="const w = window.open('', 'side'); fetch('/one').then(() => w.location = '/one')">Late</button>
 	<button id=again onclick="window.open('/two', 'side')">Again</button>`, "/one", `<title>One</title>`, "/two", `<title>Two</title>`)
-	popup := tab{p.Client, t, regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(p.click("#late").Text), p.origin}
+	popup := tab{p.Client.Tab(regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(p.click("#late").Text), p.Origin)}
 	popup.await("document.title", `"One"`)
 	if text := p.click("#again").Text; text != "Clicked: ok" {
 		t.Errorf("no page opened, but the reply is %q", text)
