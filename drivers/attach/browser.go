@@ -41,6 +41,8 @@ type Browser struct {
 	sessions map[target.ID]*cdp.Session
 	driven   map[target.ID]bool
 	numbers  map[target.ID]int
+	origins  map[target.ID]origin
+	expected []*expectedPopup
 }
 
 // New takes over a connection, and closes it on failure.
@@ -54,6 +56,7 @@ func New(ctx context.Context, conn *cdp.Conn, options Options) (*Browser, error)
 		sessions: map[target.ID]*cdp.Session{},
 		driven:   map[target.ID]bool{},
 		numbers:  map[target.ID]int{},
+		origins:  map[target.ID]origin{},
 	}
 	version, err := cdp.Do(ctx, conn.Root(), browser.GetVersion, cdp.Empty{})
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/sitehand/sitehand/drivers"
@@ -18,55 +17,6 @@ import (
 
 // lastTabNumber is shared, so that a number means one tab across all browsers.
 var lastTabNumber atomic.Int64
-
-// watchTabs follows new tabs. A browser of our own holds each at its start, so that a popup's first
-// request and dialog are seen. In anyone else's, only the popups of our tabs are touched.
-func (b *Browser) watchTabs() {
-	root, tabsOnly := b.Root(), target.Filter{{Type: b.options.TabType}}
-	cdp.On(root, target.AttachedToTarget, b.onAttached)
-	cdp.On(root, target.TargetDestroyed, func(e *target.EventTargetDestroyed) {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		delete(b.sessions, e.TargetID)
-		delete(b.driven, e.TargetID)
-		delete(b.numbers, e.TargetID)
-	})
-	cdp.Start(root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: tabsOnly})
-	if b.options.Info.Exclusive {
-		cdp.Start(root, target.SetAutoAttach, target.SetAutoAttachParams{
-			AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: tabsOnly,
-		})
-		return
-	}
-	cdp.On(root, target.TargetCreated, func(e *target.EventTargetCreated) {
-		b.mu.Lock()
-		ours := b.driven[e.TargetInfo.OpenerID]
-		b.mu.Unlock()
-		if ours {
-			cdp.Start(root, target.AttachToTarget, target.AttachToTargetParams{TargetID: e.TargetInfo.TargetID, Flatten: new(true)})
-		}
-	})
-}
-
-func (b *Browser) onAttached(e *target.EventAttachedToTarget) {
-	info, session := e.TargetInfo, b.conn.Session(e.SessionID)
-	if info.Type != b.options.TabType || session == nil {
-		return
-	}
-	b.mu.Lock()
-	b.sessions[info.TargetID] = session
-	popup := b.driven[info.OpenerID] && !b.driven[info.TargetID]
-	if popup {
-		b.driven[info.TargetID] = true
-	}
-	b.mu.Unlock()
-	if popup {
-		b.events.Emit(drivers.Popup{Tab: b.tab(info), OpenerID: string(info.OpenerID), Session: session})
-	}
-	if e.WaitingForDebugger {
-		cdp.Start(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	}
-}
 
 func (b *Browser) tab(info *target.Info) drivers.Tab {
 	b.mu.Lock()
