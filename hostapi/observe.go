@@ -88,12 +88,8 @@ func (c *Call) observe(ctx context.Context, p *page.Page, wanted bool, action fu
 func awaitQuiet(ctx context.Context, p *page.Page, network *traffic.Watcher) bool {
 	ctx, cancel := context.WithTimeout(ctx, observePatience)
 	defer cancel()
-	var networkErr error
-	var waiting sync.WaitGroup
-	waiting.Go(func() { networkErr = network.Quiet(ctx, observeCalm) })
-	err := act.Settle(ctx, p, observeCalm)
-	waiting.Wait()
-	return cmp.Or(err, networkErr) == nil
+	// In this order, a request that one of the page's timers starts is known by the time that the network is asked.
+	return act.Settle(ctx, p, observeCalm) == nil && network.Quiet(ctx, observeCalm) == nil
 }
 
 func (c *Call) describeRequests(requests []*traffic.Request) (lines []string) {

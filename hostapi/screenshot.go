@@ -80,6 +80,7 @@ func (c *Call) saveShot(ctx context.Context, args screenshotArgs, dir string, na
 		return screenshotResult{}, err
 	}
 	path, err := c.Session.Workspace().SaveFrom(dir, workspace.Shots, name(p)+".png", bytes.NewReader(shot.Data))
+	c.Session.Redactor().Allow(path)
 	return screenshotResult{p.ID, path, shot.Width, shot.Height, len(shot.Data), notes}, err
 }
 

@@ -206,13 +206,7 @@ func (s *pressStep) run(ctx context.Context, call *Call, p *page.Page) (outcome,
 				return "", err
 			}
 		}
-		if s.Code == "" || s.Code == s.Key {
-			return "", pressAndFinish(ctx, p, s.Key)
-		}
-		if err := act.Keyboard(p).PressAs(ctx, s.Key, s.Code); err != nil {
-			return "", err
-		}
-		return "", act.Finish(ctx, p)
+		return "", act.Keyboard(p).Press(ctx, act.Stroke{Chord: s.Key, Code: s.Code}, call.Session.Redactor())
 	})
 }
 
@@ -235,10 +229,7 @@ func (s *dragStep) check(*Session) error {
 func (s *dragStep) run(ctx context.Context, call *Call, p *page.Page) (outcome, error) {
 	return call.input(ctx, p, func(ctx context.Context, done outcome) (string, error) {
 		done["dragged"], done["to"] = s.Selector, s.To
-		if err := act.Drag(ctx, act.Named(p, s.Selector), act.Named(p, s.To), act.Options{}, act.Options{Position: s.Position}); err != nil {
-			return "", err
-		}
-		return "", act.Finish(ctx, p)
+		return act.Drag(ctx, act.Named(p, s.Selector), act.Named(p, s.To), act.Options{}, act.Options{Position: s.Position})
 	})
 }
 

@@ -16,13 +16,11 @@ func WatchCommit(ctx context.Context, p *page.Page, action func() error) error {
 	if err := action(); err != nil {
 		return err
 	}
-	main := p.Main()
-	mark := read(w, func() page.Mark { return w.leaving[main] })
+	mark := read(w, func() page.Mark { return w.leaving[p.Main()] })
 	if mark == (page.Mark{}) {
 		return nil
 	}
-	within(ctx, p, startPatience, func() bool { return main.Navigating() || mark.Concluded() })
-	if err := p.Await(ctx, func() bool { return !main.Navigating() }); errors.Is(err, context.DeadlineExceeded) {
+	if mark.AwaitDeparture(ctx); errors.Is(mark.AwaitOutcome(ctx), context.DeadlineExceeded) {
 		return fault.New(fault.Timeout, "the input arrived, but the server has not answered the navigation that it began. Do not repeat it.")
 	}
 	return nil

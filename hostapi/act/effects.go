@@ -9,15 +9,13 @@ import (
 	"sync"
 	"time"
 
-	cdptypes "github.com/chromedp/cdproto/cdp"
-
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
 const (
-	// startPatience is how long a navigation that was asked for may take to begin. Some never do, such as mailto:.
-	startPatience = 200 * time.Millisecond
+	// downloadPatience is how long the browser may take to say that a navigation which came to nothing was a download.
+	downloadPatience = time.Second
 	// arrivalPatience is how long an announced popup or download may take to appear.
 	arrivalPatience = 3 * time.Second
 	maxErrorsShown  = 5
@@ -55,7 +53,6 @@ type watcher struct {
 }
 
 // Watch runs an action, waits for a navigation, popup or download that it began, and says what happened.
-// An action that sends input without finishing it, as a bare key press does, is followed by Finish.
 func Watch(ctx context.Context, p *page.Page, action func() error) (Effects, error) {
 	w := &watcher{page: p, leaving: map[*page.Frame]page.Mark{}}
 	start := p.Main().Mark()
@@ -70,28 +67,6 @@ func Watch(ctx context.Context, p *page.Page, action func() error) (Effects, err
 	w.awaitPopups(ctx)
 	w.awaitDownloads(ctx, start)
 	return w.describe(ctx, start), nil
-}
-
-// Finish lets the page's handlers finish with input that had no element as its target.
-func Finish(ctx context.Context, p *page.Page) error {
-	if err := finishInput(ctx, p.Main()); err != nil || !hasCrossSiteFrames(p) {
-		return err
-	}
-	// Keys go to the focused frame, whose process sends its events in its own time. One that cannot answer has none to send.
-	ctx, cancel := context.WithTimeout(ctx, arrivalPatience)
-	defer cancel()
-	for frame := p.Main(); frame != nil && !p.Main().Navigating(); {
-		var focused cdptypes.FrameID
-		if frame.LinkChildren(ctx) != nil || frame.Call(ctx, "focusedFrameAfterTimers", &focused) != nil {
-			break
-		}
-		frame = p.Frame(focused)
-	}
-	return nil
-}
-
-func hasCrossSiteFrames(p *page.Page) bool {
-	return slices.ContainsFunc(p.Targets(), func(t page.Target) bool { return t.Type == "iframe" })
 }
 
 func (w *watcher) note(event page.Event) {
@@ -129,30 +104,22 @@ func (w *watcher) isLeaving() bool {
 	return reached && w.page.Main().Navigating()
 }
 
-// within waits on the page for a while. Its failure is no failure of the action, and describe says where things stand.
-func within(ctx context.Context, p *page.Page, patience time.Duration, condition func() bool) {
-	if !condition() {
-		ctx, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		_ = p.Await(ctx, condition)
-	}
-}
-
 func (w *watcher) awaitNavigations(ctx context.Context, start page.Mark) {
 	p := w.page
 	leaving := read(w, func() map[*page.Frame]page.Mark { return maps.Clone(w.leaving) })
-	if p.Main().Navigating() || start.Replaced() {
+	if _, asked := leaving[p.Main()]; !asked && (p.Main().Navigating() || start.Concluded()) {
+		// A step through history is asked of the browser, with no word from the document.
 		leaving[p.Main()] = start
 	}
 	for frame, mark := range leaving {
-		within(ctx, p, startPatience, func() bool { return frame.Navigating() || mark.Concluded() })
+		mark.AwaitDeparture(ctx)
 		patient := ctx
 		if frame != p.Main() {
 			var cancel context.CancelFunc
 			patient, cancel = context.WithTimeout(ctx, arrivalPatience)
 			defer cancel()
 		}
-		if p.Await(patient, func() bool { return !frame.Navigating() || frame.Detached() }) == nil && mark.Replaced() {
+		if mark.AwaitOutcome(patient) == nil && mark.Replaced() {
 			_ = frame.WaitFor(patient, page.Usable) // describe says if it is still loading
 		}
 	}
@@ -160,15 +127,14 @@ func (w *watcher) awaitNavigations(ctx context.Context, start page.Mark) {
 
 func (w *watcher) awaitPopups(ctx context.Context) {
 	// A window.open that names an existing window or frame is announced too, but opens nothing.
-	within(ctx, w.page, arrivalPatience, func() bool {
+	w.page.Main().Within(ctx, arrivalPatience, func() bool {
 		return read(w, func() bool {
 			return w.announced == 0 || len(w.popups) > 0 || len(w.leaving) > 0 || len(w.downloads) > 0
 		})
 	})
 	for _, popup := range read(w, func() []*page.Page { return w.popups }) {
 		brief, cancel := context.WithTimeout(ctx, arrivalPatience)
-		if popup.Ready(brief) == nil {
-			within(brief, popup, startPatience, func() bool { return popup.Main().Navigating() || popup.URL() != "about:blank" && popup.URL() != "" })
+		if popup.AwaitFirstDocument(brief) == nil {
 			_ = popup.Main().WaitFor(brief, page.Load) // it is reported as it is
 		}
 		cancel()
@@ -182,10 +148,10 @@ func (w *watcher) awaitDownloads(ctx context.Context, start page.Mark) {
 	if _, announced := verdictsOf(w.page).has("download"); announced || emptyPopup {
 		patience = arrivalPatience
 	} else if read(w, func() bool { return len(w.leaving) > 0 }) && !start.Moved() && start.Concluded() {
-		patience = startPatience // a navigation that came to nothing may have become a download
+		patience = downloadPatience
 	}
 	if patience > 0 {
-		within(ctx, w.page, patience, func() bool { return len(begun()) > 0 })
+		w.page.Main().Within(ctx, patience, func() bool { return len(begun()) > 0 })
 	}
 	for _, download := range begun() {
 		download.WaitBriefly(ctx)
@@ -196,8 +162,10 @@ func (w *watcher) describe(ctx context.Context, start page.Mark) (effects Effect
 	p := w.page
 	say := func(format string, args ...any) { effects.Lines = append(effects.Lines, fmt.Sprintf(format, args...)) }
 	switch main := p.Main(); {
-	case p.Err() != nil:
+	case fault.Is(p.Err(), fault.PageNotFound):
 		say("The page has closed.")
+	case p.Err() != nil:
+		say("The page is lost: %s", fault.From(p.Err()).Message)
 	case main.Navigating() && p.Dialog() == nil:
 		say("The page is still waiting for the server's answer.")
 	case start.Moved():
@@ -237,7 +205,6 @@ func (w *watcher) describe(ctx context.Context, start page.Mark) (effects Effect
 		}
 	}
 	if unseen {
-		// Chrome names no opener for a link that is clicked with the middle button or a modifier.
 		say("A new tab was asked for, and has not joined this session. If site_tabs lists it, claim it there.")
 	}
 	if chooser {

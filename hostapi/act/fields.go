@@ -1,8 +1,8 @@
 package act
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"strconv"
 	"strings"
 	"unicode"
@@ -60,25 +60,14 @@ func Fill(ctx context.Context, target Target, text string, redactor *redact.Reda
 		if plan.Secret {
 			redactor.LearnPassword(text)
 		}
-		switch {
-		case plan.By == "selecting":
-			chosen, err := selectOnce(ctx, element, []Choice{{Text: &text}}, options)
-			filled = Filled{Value: strings.Join(chosen.Values, ", "), field: element, focused: chosen.Focused}
-			if err == nil && chosen.Values == nil {
-				filled = movedOn(text)
-			}
+		if plan.By != "selecting" {
+			filled, err = enter(ctx, element, *cmp.Or(plan.Picked, &text), plan, options)
 			return err
-		case plan.Picked != nil:
-			text = *plan.Picked // it is set by the call that reads it back
-		case text != "":
-			err = Keyboard(p).InsertText(ctx, text)
-		case !plan.Empty:
-			err = Keyboard(p).Press(ctx, "Delete", 0)
 		}
-		if err != nil {
-			return final(err)
+		chosen, err := selectOnce(ctx, element, []Choice{{Text: &text}}, options)
+		if filled = (Filled{Value: strings.Join(chosen.Values, ", "), field: element, focused: chosen.Focused}); chosen.interrupted {
+			filled = movedOn(filled.Value)
 		}
-		filled, err = readBack(ctx, element, text, plan, options)
 		return err
 	})
 	return filled, err
@@ -98,25 +87,50 @@ func movedOn(value string) Filled {
 	return Filled{Value: value, Note: "The page moved on as soon as the text was entered, so it could not be read back.", MovedOn: true}
 }
 
-func readBack(ctx context.Context, element page.Element, wanted string, plan fillPlan, options Options) (Filled, error) {
-	var field struct {
-		Value   string `json:"value"`
-		Editor  bool   `json:"editor"`
-		Name    string `json:"name"`
-		Gone    bool   `json:"gone"`
-		Focused bool   `json:"focused"`
+// fieldState is what finishFill reads from a field.
+type fieldState struct {
+	Value   string `json:"value"`
+	Editor  bool   `json:"editor"`
+	Name    string `json:"name"`
+	Gone    bool   `json:"gone"`
+	Focused bool   `json:"focused"`
+}
+
+// enter gives a field that is ready its text, and reads it back.
+func enter(ctx context.Context, element page.Element, text string, plan fillPlan, options Options) (Filled, error) {
+	var field fieldState
+	keys, typed := Keyboard(element.Frame.Page()), plan.Picked == nil
+	if typed && text != "" {
+		finish, err := element.Start("finishFill", nil, text, true)
+		if err != nil {
+			return Filled{}, err
+		}
+		if err := keys.InsertText(ctx, text); err != nil {
+			return Filled{}, final(err)
+		}
+		err = awaitEcho(ctx, element.Frame, finish, &field)
+		return field.judge(element, text, plan.Secret, options, err)
 	}
-	p, secret := element.Frame.Page(), plan.Secret
-	err := element.Call(ctx, "finishFill", &field, plan.Picked, wanted)
+	if typed && !plan.Empty {
+		if err := keys.press(ctx, []key{layout()["delete"]}, 0); err != nil {
+			return Filled{}, final(err)
+		}
+	}
+	err := element.Call(ctx, "finishFill", &field, plan.Picked, text, false)
+	return field.judge(element, text, plan.Secret, options, err)
+}
+
+// judge holds what was read, or the failure to read it, against what was wanted.
+func (field fieldState) judge(element page.Element, wanted string, secret bool, options Options, err error) (Filled, error) {
+	p := element.Frame.Page()
 	_, reached := verdictsOf(p).has("hit")
-	reached = reached || plan.Picked != nil && errors.Is(err, page.ErrDocumentGone)
 	if other, missed := verdictsOf(p).has("missed"); missed && !reached {
 		return Filled{}, NotYet("the focus moved to " + other + " before the text could be entered")
 	}
 	filled := Filled{Value: field.Value, field: element, focused: field.Focused}
 	switch {
 	case err != nil && (!interrupted(p, err) || !reached && p.Dialog() == nil && !options.Playwright):
-		return Filled{}, final(deliveredButLate(err))
+		return Filled{}, final(cmp.Or(afterInput(p, err), err))
 	case err != nil || field.Gone:
 		filled = movedOn(wanted)
 	case options.Playwright, field.Value == wanted, field.Editor && withoutSpace(field.Value) == withoutSpace(wanted):
@@ -165,79 +179,4 @@ func onlyReformatted(typed, kept string) bool {
 		}
 	}
 	return len(rest) == 0
-}
-
-// Choice names an option of a select. Text is its value or else its label; of the others, all that are set must match.
-type Choice struct {
-	Text  *string `json:"text,omitzero"`
-	Value *string `json:"value,omitzero"`
-	Label *string `json:"label,omitzero"`
-	Index *int    `json:"index,omitzero"`
-}
-
-// ErrNotSelect is Select's refusal of any other element.
-var ErrNotSelect = fault.New(fault.NotActionable, "Element is not a <select> element. Click it, and then the option.")
-
-// Select chooses options of a select, and returns their values.
-func Select(ctx context.Context, target Target, choices []Choice, options Options) (values []string, err error) {
-	err = Retry(ctx, target, func(element page.Element) error {
-		chosen, err := selectOnce(ctx, element, choices, options)
-		values = chosen.Values
-		return err
-	})
-	return values, err
-}
-
-// selection has no Values if the page moved on before they could be read.
-type selection struct {
-	readiness
-	Values  []string `json:"values"`
-	Focused bool     `json:"focused"`
-	Other   bool     `json:"other"`
-}
-
-func selectOnce(ctx context.Context, element page.Element, choices []Choice, options Options) (result selection, err error) {
-	p := element.Frame.Page()
-	if err := mayTakeInput(ctx, p); err != nil {
-		return result, err
-	}
-	err = element.Call(ctx, "chooseOptions", &result, append([]Choice{}, choices...), options.forScript(""))
-	switch {
-	case errors.Is(err, page.ErrDocumentGone), fault.Is(err, fault.DialogOpen):
-		return result, nil // the change handler has navigated or asked something
-	case result.Other:
-		return result, ErrNotSelect
-	}
-	return result, result.check(err)
-}
-
-// Focus gives an element the keyboard, if it takes it, and returns the element.
-func Focus(ctx context.Context, target Target) (focused page.Element, err error) {
-	err = Retry(ctx, target, func(element page.Element) error {
-		focused = element
-		return element.Call(ctx, "focusElement", nil)
-	})
-	return focused, err
-}
-
-// LearnIfSecret teaches the redactor text that is about to be typed, if the focus is in a secret field.
-func LearnIfSecret(ctx context.Context, p *page.Page, text string, redactor *redact.Redactor) {
-	for _, frame := range p.Frames() {
-		var secret bool
-		if frame.Call(ctx, "focusIsSecret", &secret) == nil && secret {
-			redactor.LearnPassword(text)
-			return
-		}
-	}
-}
-
-// TakeFocus is Focus for keys that must not go anywhere else.
-func TakeFocus(ctx context.Context, target Target) error {
-	return Retry(ctx, target, func(element page.Element) error {
-		var taken bool
-		if err := element.Call(ctx, "focusElement", &taken); err != nil || taken {
-			return err
-		}
-		return NotYet(element.String() + " does not take the focus")
-	})
 }

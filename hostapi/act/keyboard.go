@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/hostapi/redact"
 )
 
 // Keys is a page's keyboard. It remembers which keys are down.
@@ -91,31 +93,46 @@ func (k *Keys) move(ctx context.Context, name string, down bool) error {
 // ReleaseAll lets go of the keys that a script has left down.
 func (k *Keys) ReleaseAll() {
 	k.mu.Lock()
-	var held []key
-	for _, each := range k.down {
-		held = append(held, each)
-	}
+	held := slices.Collect(maps.Values(k.down))
 	k.mu.Unlock()
 	k.sendAll(held, false)
 }
 
-// Press presses a key or chord on the focused element, and holds it for delay.
-func (k *Keys) Press(ctx context.Context, chord string, delay time.Duration) error {
-	keys, err := parseChord(chord)
-	if err != nil {
-		return err
-	}
-	return k.press(ctx, keys, delay)
+// Stroke is one press of a key or chord.
+type Stroke struct {
+	Chord string
+	// Code is the physical code of the chord's last key, if that is another, as on a keyboard of another layout.
+	Code string
+	// Delay is how long the keys stay down.
+	Delay time.Duration
 }
 
-// PressAs is Press for one key that reports another physical code, as on a keyboard of another layout.
-func (k *Keys) PressAs(ctx context.Context, name, code string) error {
-	pressed, err := lookUpKey(name)
+// Press presses keys on the focused element, and then does what FinishKeys does.
+func (k *Keys) Press(ctx context.Context, stroke Stroke, redactor *redact.Redactor) error {
+	keys, err := parseChord(stroke.Chord)
 	if err != nil {
 		return err
 	}
-	pressed.code = code
-	return k.press(ctx, []key{pressed}, 0)
+	if stroke.Code != "" && stroke.Code != stroke.Chord {
+		keys[len(keys)-1].code = stroke.Code
+	}
+	p, main := k.page, k.page.Main()
+	verdictsOf(p).reset()
+	finish, err := main.Start(ctx, "finishKeys", len(keys))
+	if err != nil {
+		return err
+	}
+	if err := k.press(ctx, keys, stroke.Delay); err != nil {
+		disarm(main)
+		return err
+	}
+	var found focus
+	if err := awaitEcho(ctx, main, finish, &found); err != nil {
+		disarm(main)
+		return afterInput(p, err)
+	}
+	found.follow(ctx, p, "finishKeys", 0).teach(redactor)
+	return nil
 }
 
 func (k *Keys) press(ctx context.Context, keys []key, delay time.Duration) error {

@@ -136,6 +136,12 @@ func (m *Pointer) isHeld() bool {
 	return m.buttons != 0
 }
 
+func (m *Pointer) isDragging() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.dragged != nil
+}
+
 // Move goes to a point in so many even steps.
 func (m *Pointer) Move(ctx context.Context, to Point, steps int) error {
 	if steps > maxMoveSteps {
@@ -150,9 +156,9 @@ func (m *Pointer) Move(ctx context.Context, to Point, steps int) error {
 		if err := m.sendMove(Point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part}).wait(ctx, m.page); err != nil {
 			return err
 		}
-		if m.isHeld() && m.page.Dialog() == nil {
+		if m.isHeld() {
 			// A drag that this move began is announced apart from the move's own answer.
-			if err := m.page.Main().Flush(ctx); err != nil {
+			if err := afterInput(m.page, m.page.Main().Flush(ctx)); err != nil {
 				return err
 			}
 		}

@@ -21,84 +21,12 @@ type Options struct {
 	Steps int
 }
 
-// scriptOptions are Options as aim.js and fields.js take them.
-type scriptOptions struct {
-	Guard    string `json:"guard"`
-	Enabled  bool   `json:"enabled"`
-	Force    bool   `json:"force"`
-	Exact    bool   `json:"exact"`
-	Position *Point `json:"position"`
-}
-
-func (o Options) forScript(guard string) scriptOptions {
-	script := scriptOptions{Guard: guard, Enabled: guard == "press", Force: o.Force, Exact: o.Playwright, Position: o.Position}
-	if o.Trial {
-		script.Guard = ""
-	}
-	return script
-}
-
-type aim struct {
-	readiness
-	Point
-	FrameWidth float64 `json:"frameWidth"`
-	Scrolled   bool    `json:"scrolled"`
-	// Guarded says that the element's document will give a verdict on the input.
-	Guarded bool `json:"guarded"`
-}
-
-// aimAt finds a point in the main frame's viewport that reaches the element through every frame around it.
-func aimAt(ctx context.Context, element page.Element, options scriptOptions) (found aim, err error) {
-	p := element.Frame.Page()
-	if err := p.Stage(ctx, false); err != nil {
-		return found, err
-	}
-	verdictsOf(p).reset()
-	if err = element.Call(ctx, "aimAtElement", &found, options); err == nil && found.Wait != "" {
-		return found, NotYet(found.Wait)
-	}
-	if err == nil {
-		err = found.carryOut(ctx, element.Frame, options)
-	}
-	if err == nil && found.Scrolled && hasCrossSiteFrames(p) {
-		// The browser picks the process that gets an event from the last frame drawn.
-		err = p.Main().Call(ctx, "afterFrames", nil, 2)
-	}
-	if err != nil {
-		disarm(element.Frame)
-	}
-	return found, err
-}
-
-// carryOut takes an aim from a frame's viewport to the main frame's.
-func (a *aim) carryOut(ctx context.Context, frame *page.Frame, options scriptOptions) (err error) {
-	for ; frame.Parent() != nil && err == nil; frame = frame.Parent() {
-		var owner page.Element
-		if owner, err = frame.Owner(ctx); err == nil {
-			err = owner.Call(ctx, "aimThroughFrame", a, *a, options)
-			err = a.check(err)
-		}
-	}
-	return err
-}
-
-// checkFramesAround says NotYet if something outside an element's frame covers it.
-func checkFramesAround(ctx context.Context, element page.Element) error {
-	if element.Frame.Parent() == nil {
-		return nil
-	}
-	var found aim
-	if err := element.Call(ctx, "aimAtElement", &found, scriptOptions{Force: true}); err != nil || found.Wait != "" {
-		return err // its own document is for the action to judge
-	}
-	return found.carryOut(ctx, element.Frame, scriptOptions{})
-}
-
 // Hit is where input reached its element.
 type Hit struct {
 	Point
 	// Note is anything about it that the caller should hear.
-	Note string
+	Note  string
+	frame *page.Frame
 }
 
 // Click presses on an element once it is visible, still, enabled and uncovered.
@@ -119,16 +47,39 @@ func clickOnce(ctx context.Context, element page.Element, options Options) (Hit,
 	if err != nil || options.Trial {
 		return Hit{Point: found.Point}, err
 	}
-	if options.Steps > 1 {
-		err = Mouse(p).Move(ctx, found.Point, options.Steps)
-	}
-	if err == nil {
-		err = Mouse(p).Click(ctx, found.Point, options.Press)
-	}
-	if err = endInput(ctx, element.Frame, err); err != nil {
-		return Hit{}, err
+	if err := pressAt(ctx, element.Frame, found, options); err != nil {
+		disarm(element.Frame)
+		return Hit{}, final(err)
 	}
 	return judge(p, found, options)
+}
+
+// pressAt sends a click, and lets the frame and those around it finish with it.
+func pressAt(ctx context.Context, frame *page.Frame, found aim, options Options) error {
+	p, mouse := frame.Page(), Mouse(frame.Page())
+	if options.Steps > 1 {
+		if err := mouse.Move(ctx, found.Point, options.Steps); err != nil {
+			return err
+		}
+	}
+	// The guard knows the end only of a plain click.
+	if !found.Guarded || options.ClickCount > 1 || len(options.Modifiers) > 0 {
+		if err := mouse.Click(ctx, found.Point, options.Press); err != nil {
+			return err
+		}
+		return finishInput(ctx, frame)
+	}
+	finish, err := frame.Start(ctx, "finishInput", true)
+	if err == nil {
+		err = mouse.Click(ctx, found.Point, options.Press)
+	}
+	if err != nil {
+		return err
+	}
+	if err := afterInput(p, awaitEcho(ctx, frame, finish, nil)); err != nil {
+		return err
+	}
+	return finishInput(ctx, frame.Parent())
 }
 
 // endInput removes the guards whether or not the input could be sent. Its failure is final.
@@ -182,47 +133,10 @@ func Hover(ctx context.Context, target Target, options Options) (hit Hit, err er
 		if _, reached := verdictsOf(p).has("hit"); !reached && found.Guarded && p.Dialog() == nil {
 			return NotYet("the pointer did not arrive at the element")
 		}
-		hit = Hit{Point: found.Point}
+		hit = Hit{Point: found.Point, frame: element.Frame}
 		return nil
 	})
 	return hit, err
-}
-
-// dragSteps gives libraries that wait for a few pixels of travel, or for a second move, what they wait for.
-const dragSteps = 5
-
-// Drag presses on one element and releases on another, whether the page uses mouse events or native drag and drop.
-// Of toOptions only Position, Force and Steps count.
-func Drag(ctx context.Context, from, to Target, fromOptions, toOptions Options) error {
-	// Look for both first, so that a bad target leaves no button down.
-	if err := Retry(ctx, to, func(page.Element) error { return nil }); err != nil {
-		return err
-	}
-	start, err := Hover(ctx, from, fromOptions)
-	if err != nil || fromOptions.Trial {
-		return err
-	}
-	mouse := Mouse(from.Page)
-	defer mouse.ReleaseAll()
-	if err := mouse.Down(ctx, Press{}); err != nil {
-		return err
-	}
-	// A native drag begins only if the mouse moves before any scrolling takes the element away.
-	if err := mouse.Move(ctx, Point{start.X + 5, start.Y + 5}, 1); err != nil {
-		return err
-	}
-	err = Retry(ctx, to, func(element page.Element) error {
-		// What is being dragged usually covers the place where it is going.
-		found, err := aimAt(ctx, element, scriptOptions{Force: true, Exact: true, Position: toOptions.Position})
-		if err != nil {
-			return err
-		}
-		return final(mouse.Move(ctx, found.Point, max(toOptions.Steps, dragSteps)))
-	})
-	if err != nil {
-		return err
-	}
-	return mouse.Up(ctx, Press{})
 }
 
 // Check clicks a checkbox or radio button if it is not in the wanted state, and makes sure that it then is.

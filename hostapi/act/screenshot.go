@@ -111,6 +111,10 @@ type camera struct {
 func frameShot(ctx context.Context, p *page.Page, options ShotOptions) (c camera, area Box, err error) {
 	if options.Element != nil {
 		element, err := Reveal(ctx, *options.Element)
+		if err == nil && element.Frame.Session() != p.Session() {
+			// Another process draws nothing of its frame while that is out of sight.
+			err = element.Frame.Call(ctx, "afterFrames", nil, 2)
+		}
 		if err == nil {
 			area, err = BoxOf(ctx, element)
 		}

@@ -30,6 +30,9 @@ type Target struct {
 // ToolPatience is how long the tools wait for an element before they say what is wrong with it.
 const ToolPatience = 3 * time.Second
 
+// minAttempts keeps a machine on which one attempt outlasts the patience from making only that one.
+const minAttempts = 3
+
 // Named is the target that a tool names by a ref or selector.
 func Named(p *page.Page, selector string) Target {
 	_, err := p.Element(selector)
@@ -68,7 +71,7 @@ func (r readiness) check(err error) error {
 func Retry(ctx context.Context, target Target, attempt func(page.Element) error) error {
 	began := time.Now()
 	var seen error
-	for {
+	for attempts := 1; ; attempts++ {
 		element, err := target.Find(ctx)
 		missing := fault.Is(err, fault.ElementNotFound)
 		if err == nil {
@@ -82,7 +85,7 @@ func Retry(ctx context.Context, target Target, attempt func(page.Element) error)
 			return err
 		}
 		seen = err
-		if target.Patience > 0 && time.Since(began) > target.Patience {
+		if target.Patience > 0 && attempts >= minAttempts && time.Since(began) > target.Patience {
 			if early {
 				return fault.New(fault.NotActionable, "%w. Deal with that first; a snapshot shows the page as it is.", err)
 			}

@@ -49,8 +49,35 @@ func (f *Frame) CallWithNodes(ctx context.Context, function string, nodes []cdpt
 // Post is Call with no wait and no answer. It runs once the frame can answer, and not at all in a later document.
 func (f *Frame) Post(function string) {
 	if w := locked(f.page, func() *world { return f.worlds[Isolated] }); w != nil {
-		w.start(invocation{function: function}, nil)
+		_, _ = w.start(invocation{function: function}, nil) // it fails only for a function that does not exist
 	}
+}
+
+// Started is a call on its way to one document. It is never sent to a later one.
+type Started struct {
+	page *Page
+	// Answered closes when Wait would return at once.
+	Answered <-chan struct{}
+	reply    func(ctx context.Context, out any) (nextRef int, err error)
+}
+
+// Start is Call without the wait, so that other commands can go right behind it.
+func (f *Frame) Start(ctx context.Context, function string, args ...any) (Started, error) {
+	ctx, done := f.page.Guard(ctx)
+	defer done()
+	w, err := f.world(ctx, Isolated)
+	if err != nil {
+		return Started{}, err
+	}
+	return w.start(invocation{function: function, Args: args}, nil)
+}
+
+// Wait gives what Call would.
+func (s Started) Wait(ctx context.Context, out any) error {
+	ctx, done := s.page.Guard(ctx)
+	defer done()
+	_, err := s.reply(ctx, out)
+	return err
 }
 
 // errNotRun is a call that met a dead context, so it can have had no effect.
@@ -86,25 +113,26 @@ func (w *world) invoke(ctx context.Context, call invocation, out any) error {
 		return err
 	}
 	defer release()
-	nextRef, err := w.start(call, nodes)(ctx, out)
+	started, err := w.start(call, nodes)
+	if err != nil {
+		return err
+	}
+	nextRef, err := started.reply(ctx, out)
 	if call.minting && nextRef > 0 {
 		refs.acknowledge(w, nextRef)
 	}
 	return err
 }
 
-// reply waits for a call that has been sent, and also gives the number of the world's next ref.
-type reply func(ctx context.Context, out any) (nextRef int, err error)
-
 // start sends the modules that the world lacks, and the call right behind them.
-func (w *world) start(call invocation, nodes []*runtime.CallArgument) reply {
+func (w *world) start(call invocation, nodes []*runtime.CallArgument) (Started, error) {
 	request, err := jsonx.Marshal(call)
 	if err == nil {
 		request, err = jsonx.Marshal(string(request))
 	}
 	installs, installErr := w.install("invokeForHost", call.function)
 	if err = cmp.Or(err, installErr); err != nil {
-		return func(context.Context, any) (int, error) { return 0, err }
+		return Started{}, err
 	}
 	pending := cdp.Start(w.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: "(request, ...nodes) => invokeForHost(" + call.function + ", request, nodes)",
@@ -112,7 +140,7 @@ func (w *world) start(call invocation, nodes []*runtime.CallArgument) reply {
 		Arguments:           append([]*runtime.CallArgument{{Value: request}}, nodes...),
 		AwaitPromise:        new(true),
 	})
-	return func(ctx context.Context, out any) (int, error) {
+	return Started{w.frame.page, pending.Done(), func(ctx context.Context, out any) (int, error) {
 		result, err := pending.Wait(ctx)
 		if err != nil {
 			return 0, w.explain(err)
@@ -125,7 +153,7 @@ func (w *world) start(call invocation, nodes []*runtime.CallArgument) reply {
 			return 0, err
 		}
 		return decodeReply(text, out)
-	}
+	}}, nil
 }
 
 // NeverRan reports whether a command was refused because its document had gone, so that sending it again repeats nothing.

@@ -106,6 +106,15 @@ func (e Element) CallMinting(ctx context.Context, function string, out any, args
 	return e.invoke(ctx, invocation{function: function, Args: args, Ref: e.Ref, minting: true}, out)
 }
 
+// Start is Call without the wait.
+func (e Element) Start(function string, args ...any) (Started, error) {
+	w, err := e.Frame.page.refs.worldOf(e.Ref)
+	if err != nil {
+		return Started{}, err
+	}
+	return w.start(invocation{function: function, Args: args, Ref: e.Ref}, nil)
+}
+
 func (e Element) invoke(ctx context.Context, call invocation, out any) error {
 	ctx, done := e.Frame.page.Guard(ctx)
 	defer done()

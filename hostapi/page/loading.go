@@ -49,15 +49,14 @@ func (p *Page) followLoading(session *cdp.Session) {
 		}
 	})
 	cdp.On(session, cdppage.FrameRequestedNavigation, func(e *cdppage.EventFrameRequestedNavigation) {
-		p.updateFrame(e.FrameID, func(f *Frame) []Event {
-			switch e.Disposition {
-			case "currentTab":
-				return []Event{NavigationRequested{f}}
-			case "newTab", "newWindow":
-				return []Event{PopupRequested{}}
-			}
-			return nil
-		})
+		switch f := p.Frame(e.FrameID); {
+		case f == nil:
+		case e.Disposition == "currentTab":
+			p.emit(NavigationRequested{f})
+		case e.Disposition == "newTab", e.Disposition == "newWindow":
+			f.expectTab(e.URL)
+			p.emit(PopupRequested{})
+		}
 	})
 	cdp.On(session, cdppage.WindowOpen, func(*cdppage.EventWindowOpen) { p.emit(PopupRequested{}) })
 	cdp.On(session, cdppage.FrameStartedNavigating, func(e *cdppage.EventFrameStartedNavigating) {

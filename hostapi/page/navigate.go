@@ -172,12 +172,3 @@ func (f *Frame) awaitLateCommit(ctx context.Context, mark Mark, url string) erro
 	}
 	return fault.New(fault.NavigationFailed, "the page did not go to %s: it asked to stay, or the server sent no page. Take a snapshot.", url)
 }
-
-// Flush returns once the events that the frame's renderer has already sent are dispatched.
-func (f *Frame) Flush(ctx context.Context) error {
-	_, err := cdp.Do(ctx, f.Session(), cdppage.Enable, cdppage.EnableParams{})
-	if _, refused := errors.AsType[*cdp.Error](err); refused {
-		return nil
-	}
-	return err
-}

@@ -31,23 +31,41 @@ func (p *Page) Unstick(patience time.Duration) (stopped bool) {
 	return p.unstick(patience, p.Targets())
 }
 
+// maxStops allows for a stop that lands before the endless script has begun, and for a few such scripts in a row.
+const maxStops = 4
+
+// unstick returns only once the renderers answer, so that no stop is left over for a later call's script.
 func (p *Page) unstick(patience time.Duration, targets []Target) (stopped bool) {
-	if p.Dialog() != nil || p.held() != nil || p.main.Navigating() {
-		return false
+	for range maxStops {
+		if targets = p.silentAmong(patience, targets); len(targets) == 0 {
+			break
+		}
+		for _, target := range targets {
+			cdp.Start(target.Session, runtime.TerminateExecution, cdp.Empty{})
+		}
+		stopped = true
+	}
+	return stopped
+}
+
+// silentAmong returns the frame targets that do not answer in time, and have no dialog or navigation as an excuse.
+func (p *Page) silentAmong(patience time.Duration, targets []Target) (silent []Target) {
+	excused := func() bool { return p.Dialog() != nil || p.held() != nil || p.main.Navigating() }
+	if excused() {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	probes := map[*cdp.Session]cdp.Pending[runtime.EvaluateResult]{}
+	probes := map[Target]cdp.Pending[runtime.EvaluateResult]{}
 	for _, target := range targets {
 		if target.IsFrame() {
-			probes[target.Session] = probe(target.Session)
+			probes[target] = probe(target.Session)
 		}
 	}
-	for session, pending := range probes {
-		if _, err := pending.Wait(ctx); errors.Is(err, context.DeadlineExceeded) && p.Dialog() == nil && !p.main.Navigating() {
-			cdp.Start(session, runtime.TerminateExecution, cdp.Empty{})
-			stopped = true
+	for target, pending := range probes {
+		if _, err := pending.Wait(ctx); errors.Is(err, context.DeadlineExceeded) && !excused() {
+			silent = append(silent, target)
 		}
 	}
-	return stopped
+	return silent
 }

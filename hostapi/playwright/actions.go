@@ -99,7 +99,7 @@ func (t *Tab) Press(ctx context.Context, args TextArgs) (Result, error) {
 
 func (t *Tab) keyIn(ctx context.Context, args TextArgs, action string) (Result, error) {
 	return t.actAndCommit(ctx, args.ActionArgs, func(ctx context.Context, target act.Target) error {
-		if _, err := act.Focus(ctx, target); err != nil {
+		if err := act.Focus(ctx, target); err != nil {
 			return err
 		}
 		_, err := t.Keyboard(ctx, KeyboardArgs{Action: action, Text: args.Text, Delay: args.Delay})
@@ -214,6 +214,7 @@ func (t *Tab) Drag(ctx context.Context, args DragArgs) (Result, error) {
 	from, to := args.options(), args.options()
 	from.Position, from.Steps, to.Position = args.SourcePosition, 0, args.TargetPosition
 	return t.act(ctx, args.Target, func(ctx context.Context, source act.Target) error {
-		return act.Drag(ctx, source, t.actTarget(args.To), from, to)
+		_, err := act.Drag(ctx, source, t.actTarget(args.To), from, to)
+		return err
 	})
 }

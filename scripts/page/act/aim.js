@@ -7,13 +7,13 @@ import { isDisabled } from "../aria/states.js";
 import { isVisible } from "../aria/visibility.js";
 import { elementOf } from "../refs.js";
 import { boxesOf, frameToParent, isInViewport, pointsOnBox, scrollIntoViewNow } from "./geometry.js";
-import { guardHover, guardPress } from "./guard.js";
+import { guardDrop, guardHover, guardPress } from "./guard.js";
 import { elementAtPoint, hitReaches, isOtherControl, learnRootsAround } from "./hit.js";
 import { boxOfArea, imagesOfArea, pointsOnStroke } from "./shapes.js";
 
 /**
  * @import {Point} from "./hit.js"
- * @typedef {{guard: "press" | "hover" | "", enabled: boolean, force: boolean, exact: boolean, position: Point | null}} AimOptions
+ * @typedef {{guard: "press" | "hover" | "drop" | "", enabled: boolean, force: boolean, exact: boolean, position: Point | null}} AimOptions
  * @typedef {Point & {frameWidth: number, scrolled: boolean, guarded: boolean}} Aim
  * @typedef {{wait: string}} NotYet the reason, after the element's description
  */
@@ -151,8 +151,8 @@ export function aimAtElement(element, options) {
     if (!found.point) continue;
     // Input that lands on a frame goes to that frame's document, where this one hears nothing of it.
     const onFrame = Reflect.get(elementAtPoint(found.point) ?? element, "contentWindow") != null;
-    const guard = options.force || onFrame ? "" : options.guard;
-    const guarded = guard === "press" ? guardPress(element) : guard === "hover" && guardHover(element);
+    const guards = { press: guardPress, hover: guardHover, drop: guardDrop };
+    const guarded = options.guard !== "" && !onFrame && guards[options.guard](element);
     return { ...found.point, frameWidth: innerWidth, scrolled: found.scrolled, guarded };
   }
   restoreScroll();
@@ -181,6 +181,18 @@ export function whyCovered(field) {
   if (wrapper && flatContains(wrapper, cover) && dom.rect(cover).height <= box.height * 2) return "";
   restoreScroll();
   return whyUnreached(field, cover);
+}
+
+/**
+ * @param {Element} target
+ * @returns {NotYet | null}
+ */
+export function checkDropTarget(target) {
+  const shown = isDrawn(target) && getComputedStyle(target).pointerEvents !== "none";
+  const restoreScroll = rememberScroll(target);
+  const covered = shown && whyCovered(target);
+  restoreScroll();
+  return covered ? notYet(target, covered) : null;
 }
 
 /**
@@ -248,7 +260,7 @@ export function aimThroughFrame(owner, aim, options) {
     const { x, y } = project();
     cover = elementAtPoint({ x, y });
     if (cover !== owner && !(options.force && alignment)) continue;
-    if (options.guard === "press" && !options.force) guardPress(null);
+    if (options.guard === "press") guardPress(null);
     return { ...aim, x, y, frameWidth: innerWidth, scrolled: aim.scrolled || alignment !== null };
   }
   restoreScroll();

@@ -9,9 +9,8 @@ import { isVisible } from "../aria/visibility.js";
 import { PageFault } from "../faults.js";
 import { shadowRootOf } from "../tree.js";
 import { notYet, whyCovered, whyInert } from "./aim.js";
-import { finishInput, guardText } from "./guard.js";
+import { finishInput, guardText, reportInput } from "./guard.js";
 import { learnRootsAround } from "./hit.js";
-import { afterFrames } from "./timing.js";
 
 /** @import {NotYet} from "./aim.js" */
 
@@ -158,17 +157,18 @@ export function beginFill(element, text, { force, exact }) {
  * @param {Element} element
  * @param {string | null} picked the value to set first, in a field that takes no typed text
  * @param {string} wanted
+ * @param {boolean} ahead whether the text is still on its way
  * @returns {Promise<{value: string, editor: boolean, name: string, gone: boolean, focused: boolean}>}
  */
-export async function finishFill(element, picked, wanted) {
+export async function finishFill(element, picked, wanted, ahead) {
   const field = fieldBehind(element);
   if (picked !== null && field instanceof HTMLInputElement) {
     field.value = picked;
+    reportInput("hit");
     announceChange(field);
   }
   const editor = !(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement);
-  if (editor) await afterFrames(1);
-  await finishInput();
+  await finishInput(ahead, editor);
   const value = editor ? dom.renderedText(/** @type {HTMLElement} */ (field)) : field.value;
   const name = value === wanted ? "" : describeElement(field);
   return { value, editor, name, gone: !dom.isConnected(field), focused: hasKeyboard(field) };
@@ -237,6 +237,7 @@ export async function chooseOptions(element, choices, { force, exact }) {
   select.selectedIndex = -1;
   for (const option of chosen) option.selected = true;
   const values = chosen.map((option) => option.value);
+  reportInput("chosen", JSON.stringify(values));
   announceChange(select);
   await finishInput();
   const kept = Array.from(select.selectedOptions, (option) => option.value);
@@ -255,10 +256,4 @@ export function readChecked(element) {
   const checked = checkedState(field);
   if (checked === undefined) throw refuseField(field, "is not a checkbox or radio button. Click it instead.");
   return { checked: checked === true, radio: dom.matches(field, "input[type=radio],[role=radio]") };
-}
-
-/** Whether typed keys would go into a field that holds a secret. */
-export function focusIsSecret() {
-  const focused = focusedElement();
-  return focused !== null && isSecretField(focused);
 }

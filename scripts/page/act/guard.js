@@ -4,10 +4,9 @@
 import { describeElement } from "../aria/describe.js";
 import { dom } from "../aria/dom.js";
 import { flatContains, focusedElement } from "../aria/flat.js";
-import { frameIds } from "../tree.js";
 import { boxesOf } from "./geometry.js";
 import { elementAtPoint, hitReaches } from "./hit.js";
-import { afterDueTimers, runsCallbacks } from "./timing.js";
+import { afterDueTimers, afterFrames, runsCallbacks } from "./timing.js";
 
 const pressEvents = [
   "pointerdown",
@@ -23,13 +22,17 @@ const guardLifetimeMs = 30000;
 
 /** @type {AbortController | null} */
 let armedGuard = null;
+/** Resolved at the last event of the input that is being guarded. */
+let inputEnd = Promise.withResolvers();
 
 /**
- * @param {"hit" | "missed" | "slipped" | "changed" | "download"} verdict
- * @param {Element | null} [element]
+ * A reply can be lost to a navigation or wait behind a dialog. This cannot.
+ * @param {"hit" | "missed" | "slipped" | "changed" | "dropped" | "chosen" | "download"} verdict
+ * @param {Element | string | null} [about]
  */
-function reportInput(verdict, element) {
-  Reflect.get(globalThis, "sitehandInput")(`${verdict} ${element ? describeElement(element) : "nothing"}`);
+export function reportInput(verdict, about) {
+  const detail = about instanceof Element ? describeElement(about) : (about ?? "nothing");
+  Reflect.get(globalThis, "sitehandInput")(`${verdict} ${detail}`);
 }
 
 /**
@@ -39,6 +42,7 @@ function reportInput(verdict, element) {
 function armGuard(types, listener) {
   disarmGuard();
   armedGuard = new AbortController();
+  inputEnd = Promise.withResolvers();
   const { signal } = armedGuard;
   const expires = performance.now() + guardLifetimeMs;
   const guarded = (/** @type {Event} */ event) => event.isTrusted && performance.now() < expires && listener(event);
@@ -64,6 +68,7 @@ export function guardPress(element) {
   let state = "waiting";
   return armGuard(pressEvents, (/** @type {MouseEvent} */ event) => {
     const point = { x: event.clientX, y: event.clientY };
+    if (event.type === "pointerup") endInput();
     if (state === "waiting") {
       const hit = elementAtPoint(point);
       state = element && hitReaches(element, hit, point) ? "hit" : "missed";
@@ -72,13 +77,37 @@ export function guardPress(element) {
       state = "done";
       const hit = elementAtPoint(point);
       if (hitReaches(element, hit, point)) return;
-      const boxes = dom.isConnected(element) ? boxesOf(element) : [];
-      const under = boxes.some(
-        (box) => point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom,
-      );
-      reportInput(boxes.length > 0 && !under ? "slipped" : "changed", hit);
+      reportInput(drawnBoxesOf(element).length > 0 && !isUnderPoint(element, point) ? "slipped" : "changed", hit);
     }
     if (state === "missed") swallowEvent(event);
+  });
+}
+
+/** @param {Element} element */
+function drawnBoxesOf(element) {
+  return dom.isConnected(element) ? boxesOf(element) : [];
+}
+
+/**
+ * @param {Element} element
+ * @param {import("./hit.js").Point} point
+ */
+function isUnderPoint(element, { x, y }) {
+  return drawnBoxesOf(element).some((box) => x >= box.left && x < box.right && y >= box.top && y < box.bottom);
+}
+
+/**
+ * Follows a drag to its target. What is dragged covers the target, so only the place counts.
+ * A sortable list moves the target aside once the pointer is on it.
+ * @param {Element} element
+ */
+export function guardDrop(element) {
+  const types = ["pointerover", "pointermove", "pointerup", "dragenter", "dragover", "drop"];
+  return armGuard(types, (/** @type {MouseEvent} */ event) => {
+    const point = { x: event.clientX, y: event.clientY };
+    if (isUnderPoint(element, point)) reportInput("hit");
+    else if (event.type === "drop" || event.type === "pointerup") reportInput("changed", elementAtPoint(point));
+    if (event.type === "drop") reportInput("dropped");
   });
 }
 
@@ -103,24 +132,40 @@ export function guardText(element) {
     const reached = focused !== null && (flatContains(element, focused) || flatContains(focused, element));
     if (!reached) swallowEvent(event);
     reportInput(reached ? "hit" : "missed", reached ? null : focused);
+    endInput();
   });
+}
+
+/**
+ * Counts the keys that come up. They are meant for whatever has the focus, so none is swallowed.
+ * @param {number} releases
+ */
+export function guardKeys(releases) {
+  let left = releases;
+  armGuard(["keyup"], () => --left === 0 && endInput());
+}
+
+/** The host calls this too, for input whose last event this document did not see. */
+export function endInput() {
+  inputEnd.resolve(null);
 }
 
 export function disarmGuard() {
   armedGuard?.abort();
+  endInput();
 }
 
-/** Lets the handlers' immediate timers run, and takes the guard away. */
-export async function finishInput() {
+/**
+ * Lets the handlers' immediate timers run, and takes the guard away.
+ * @param {boolean} [ahead] whether the input is still on its way
+ * @param {boolean} [redraws] whether the page answers it only at the next frame
+ */
+export async function finishInput(ahead, redraws) {
   // The host may give up on this call, and arm the next guard, before the timer runs.
   const guard = armedGuard;
+  // The guard hears an event before the page does, so the page's timers come after this first one.
+  if (ahead) await inputEnd.promise.then(afterDueTimers);
+  if (redraws) await afterFrames(1);
   await afterDueTimers();
   guard?.abort();
-}
-
-/** The id of the child frame that has the focus, if any, once this document's immediate timers have run. */
-export async function focusedFrameAfterTimers() {
-  await afterDueTimers();
-  const focused = focusedElement();
-  return (focused && frameIds.get(focused)) ?? "";
 }

@@ -3,6 +3,9 @@
 import { dom } from "../aria/dom.js";
 import { shadowRootOf } from "../tree.js";
 
+/** Long enough for a busy machine to draw a few frames. */
+const framePatienceMs = 500;
+
 /** A frame sandboxed without scripts runs neither timers nor listeners, not even ours. */
 export const runsCallbacks = (() => {
   let ran = false;
@@ -30,7 +33,7 @@ export function afterDueTimers() {
 export function afterFrames(count) {
   return new Promise((resolve) => {
     if (!runsCallbacks) return resolve();
-    const timer = setTimeout(resolve, 100 * count);
+    const timer = setTimeout(resolve, framePatienceMs);
     const step = (/** @type {number} */ left) => {
       if (left > 0) return void requestAnimationFrame(() => step(left - 1));
       clearTimeout(timer);
