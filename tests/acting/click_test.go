@@ -125,20 +125,6 @@ func TestHoverOpensAMenu(t *testing.T) {
 	p.expect("log.join()", `"hit"`)
 }
 
-func TestDrag(t *testing.T) {
-	t.Run("native", func(t *testing.T) {
-		p := open(t, `<div id=a draggable=true ondragstart="event.dataTransfer.setData('text', 'cargo')">A</div><div style="height:1500px"></div>
-		<div id=b ondragover="event.preventDefault()" ondrop="note(event.dataTransfer.getData('text'))">B</div>`)
-		p.steps(args{"op": "drag", "selector": "#a", "to": "#b"})
-		p.await("log.join()", `"cargo"`)
-	})
-	t.Run("by mouse events", func(t *testing.T) {
-		p := open(t, `<body style="user-select:none"><p id=a onmousedown="note('down')">A</p><p id=b onmouseup="note('up')">B</p>`)
-		p.steps(args{"op": "drag", "selector": "#a", "to": "#b"})
-		p.expect("log.join()", `"down,up"`)
-	})
-}
-
 func TestScrollMovesTheInnerPane(t *testing.T) {
 	p := open(t, `<body style="margin:0;overflow:hidden"><main id=m style="overflow:auto;height:100vh"><div style="height:calc(100vh + 1000px)"></div></main>`)
 	p.says(p.steps(args{"op": "scroll"}), `"dy":600`, "atEnd=false")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 func TestClickWaitsForItsNavigation(t *testing.T) {
@@ -73,14 +74,15 @@ func TestPopupsJoinTheSession(t *testing.T) {
 	popupOf := func(ref, path string) tab {
 		result := p.click(ref)
 		p.says(result, "A new page opened: "+p.Origin+path)
-		return tab{p.Client.Tab(regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(result.Text), p.Origin)}
+		return p.popupIn(result)
 	}
-	popupOf("a", "/other").expect("document.title", `"Other"`)
+	popupOf("a", "/other").await("document.title", `"Other"`)
 	popup := popupOf("button", "/popup")
 	replies := popup.click("button").Text
-	for !strings.Contains(replies, popup.ID+" has closed") {
-		replies += p.steps(args{"op": "wait", "ms": 20}).Text
-	}
+	sitetest.Eventually(t, "a reply says that the popup has closed", func() bool {
+		replies += p.steps(args{"op": "eval", "expression": "0"}).Text
+		return strings.Contains(replies, popup.ID+" has closed")
+	})
 	p.await("log.join()", `"done"`)
 	p.says(p.Call("site_status", nil), "* [", "pageId: "+p.ID)
 	popup.Refuse("browser_click", args{"ref": "button"}, fault.PageNotFound, p.ID)
@@ -152,9 +154,34 @@ func TestStepsStopAtAFailureAndKeepResults(t *testing.T) {
 }
 
 func TestAnEndlessLoopIsStopped(t *testing.T) {
-	p := openHandler(t, browsertest.Files(map[string]string{"/": `<title>Spin</title><button onclick="for (;;);">Spin</button>`}), "SITEHAND_TIMEOUT_MS=4000")
+	start, spinning := make(chan struct{}), make(chan struct{})
+	site := http.NewServeMux()
+	site.Handle("/", browsertest.Files(map[string]string{"/": `<title>Spin</title><button onclick="for (;;);">Spin</button><script>
+	function spin() { const told = new XMLHttpRequest(); told.open("GET", "/spinning", false); told.send(); for (;;); }</script>`}))
+	site.HandleFunc("/start", func(_ http.ResponseWriter, r *http.Request) {
+		select {
+		case <-start:
+		case <-r.Context().Done():
+		}
+	})
+	site.HandleFunc("/spinning", func(http.ResponseWriter, *http.Request) { close(spinning) })
+	p := openHandler(t, site, "SITEHAND_TIMEOUT_MS=6000")
 	p.Refuse("browser_click", args{"ref": "button"}, fault.Timeout, "Do not repeat", "was stopped")
 	p.expect("document.title", `"Spin"`)
-	p.steps(args{"op": "eval", "expression": "void setTimeout(() => { for (;;); }, 300)"}, args{"op": "wait", "ms": 600})
+	p.eval(`void fetch("/start").then(spin)`)
+	close(start)
+	<-spinning
 	p.says(p.Do("browser_navigate", args{"url": p.Origin + "/?again"}), "Spin")
+}
+
+func TestRepliesToActionsStayShortOnAHugePage(t *testing.T) {
+	p := open(t, `<button onclick="rows.innerHTML = '<tr><td><a href=#>A row</a>'.repeat(5000)">Fill</button><table id=rows></table>`)
+	text := p.Do("browser_click", args{"ref": "button", "observe": true}).Text
+	if !strings.Contains(text, `link "A row"`) || len(text) > 50_000 {
+		t.Errorf("the changes have %d bytes:\n%.500s", len(text), text)
+	}
+	if text := p.steps(args{"op": "wait", "ms": 1}).Text; len(text) > 100 {
+		t.Errorf("a wait gave %q", text)
+	}
+	p.expect(`"a\uD83Db"`, "\"a\uFFFDb\"")
 }

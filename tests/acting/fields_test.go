@@ -2,6 +2,8 @@ package acting
 
 import (
 	"net/http"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
@@ -58,7 +60,40 @@ func TestTypeFailsIfItsClickLeavesForASlowServer(t *testing.T) {
 	site := http.NewServeMux()
 	site.Handle("/", browsertest.Files(map[string]string{"/": `<input onclick="location = '/slow'">`}))
 	site.HandleFunc("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	p := openHandler(t, site, "SITEHAND_TIMEOUT_MS=4000")
+	p := openHandler(t, site)
 	p.Refuse("site_act", args{"steps": []args{{"op": "type", "selector": "input", "value": "tea"}}}, fault.NotActionable, "nothing was typed")
 	p.Do("browser_close", nil)
+}
+
+func TestAChoiceIsReportedThoughItsDocumentCannotAnswer(t *testing.T) {
+	const options = `<option>a<option value=b>Bee</select>`
+	p := open(t, `<iframe src=/inner></iframe><select id=asks onchange="confirm('Sure?')">`+options,
+		"/inner", `<select id=leaves onchange="frameElement.remove()">`+options)
+	p.says(p.steps(args{"op": "select", "selector": "#leaves", "value": "Bee"}), `value="b"`)
+	p.says(p.steps(args{"op": "select", "selector": "#asks", "value": "Bee"}), `value="b"`, "Sure?")
+}
+
+func TestAPasswordThatIsPressedKeyByKeyIsASecret(t *testing.T) {
+	const field = `<input id=p type=password oninput="note(value)">`
+	p := open(t, `<input id=plain oninput="note(value)">`+strings.Replace(field, "id=p", "id=top", 1)+
+		`<iframe src="http://a.test:{{port}}/inner"></iframe>`, "/inner", field)
+	for _, test := range []struct{ selector, text, shown string }{
+		{"#top", "k9!tea#Z", "«redacted»"}, {"#p", "w4?pot&Q", "«redacted»"}, {"#plain", "m2!cup#X", "m2!cup#X"},
+	} {
+		p.click(test.selector)
+		for _, key := range test.text {
+			p.Do("browser_press", args{"key": string(key)})
+		}
+		p.await("log.length", strconv.Itoa(len(test.text)))
+		p.expect("log.splice(0).at(-1)", `"`+test.shown+`"`)
+	}
+}
+
+func TestPressReportsWhatTheLastKeyUpSetsOff(t *testing.T) {
+	p := open(t, `<script>onkeyup = (e) => e.key === "Control" && setTimeout(() => alert("Let go"));
+	addEventListener("keyup", (e) => { if (e.key === "x") { e.stopImmediatePropagation(); setTimeout(() => location = "/next") } }, true)</script>`,
+		"/next", `<title>Next</title>`)
+	p.says(p.Do("browser_press", args{"key": "Control+k"}), `alert dialog "Let go"`)
+	p.Do("browser_dialog", args{"accept": true})
+	p.says(p.Do("browser_press", args{"key": "x"}), "/next — Next")
 }

@@ -82,3 +82,13 @@ func (p tab) await(expression, want string) {
 	p.T.Helper()
 	sitetest.Eventually(p.T, expression+" = "+want, func() bool { return p.eval(expression) == want })
 }
+
+// popupIn is the page that a reply says has opened.
+func (p tab) popupIn(result sitetest.Result) tab {
+	p.T.Helper()
+	var fields struct{ Popups []struct{ PageID string } }
+	if result.Decode(&fields); len(fields.Popups) != 1 {
+		p.T.Fatalf("not one popup in %q", result.Text)
+	}
+	return tab{p.Client.Tab(fields.Popups[0].PageID, p.Origin)}
+}

@@ -48,7 +48,7 @@ func TestFilesOutsideTheWorkspaceStayUnread(t *testing.T) {
 		t.Errorf("the frame was read:\n%s", text)
 	}
 	p.Refuse("browser_screenshot", nil, fault.Denied)
-	p.click("a")
+	p.says(p.Do("browser_click", args{"ref": "a", "observe": true}), "could not be read after the action")
 	p.Refuse("browser_snapshot", nil, fault.Denied)
 	p.Refuse("site_act", args{"steps": []args{{"op": "eval", "expression": "document.body.innerText"}}}, fault.Denied)
 }
@@ -58,7 +58,7 @@ func TestSessionsKeepTheirPagesAndCookies(t *testing.T) {
 	if !regexp.MustCompile(`^dshpg-[0-9a-f]{6}-[0-9a-f]{8}$`).MatchString(p.ID) {
 		t.Errorf("pageId %q", p.ID)
 	}
-	p.eval(`document.cookie = "who=first"`)
+	p.eval(`document.cookie = "who=first", document.cookie`)
 	stranger := sitetest.Start(t)
 	other := tab{stranger.OpenTab(p.Origin)}
 	if sitetest.ThroughExtension() {

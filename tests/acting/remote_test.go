@@ -63,6 +63,7 @@ func TestARemoteBrowserIsSharedAndNeverClosed(t *testing.T) {
 	behind.steps(args{"op": "upload", "selector": "input", "files": []string{large}})
 	behind.expect("log.join()", `"large.bin 7340032"`)
 	behind.says(behind.click("a"), "A new page opened")
+	behind.popupIn(behind.Do("browser_click", args{"ref": "a[href='/']", "button": "middle"})).await("document.title", `"Theirs"`)
 
 	p.says(client.Call("browser_status", nil), `"attached": true`, `"cdpUrl": "http://127.0.0.1:`+port)
 	p.says(client.Call("browser_status", args{"action": "detach"}), `"attached": false`)

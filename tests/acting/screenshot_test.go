@@ -86,6 +86,16 @@ func TestAnElementInAFrameIsPictured(t *testing.T) {
 	}
 }
 
+func TestATabBehindAnotherTakesClicksAndPictures(t *testing.T) {
+	p := open(t, `<body style="margin:0"><button id=b style="width:99px;height:99px;border:0" onclick="style.background = 'red'"></button>
+	<a href=/ target=_blank>More</a>`)
+	p.popupIn(p.click("a"))
+	p.click("#b")
+	if picture, _, _ := p.shoot(nil); !isRed(picture, 50, 50) {
+		t.Error("the picture is stale")
+	}
+}
+
 func TestShotNamesStayInTheirFolder(t *testing.T) {
 	p := open(t, "Hello")
 	first, second := p.Do("site_shot", args{"name": "../my shot"}), p.Do("site_shot", args{"name": "../my shot"})

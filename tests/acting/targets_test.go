@@ -1,7 +1,7 @@
 package acting
 
 import (
-	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/fault"
@@ -63,23 +63,28 @@ func TestADialogFromAFrameLeavesNoGuardBehind(t *testing.T) {
 func TestAPopupsDialogDoesNotHangItsOpener(t *testing.T) {
 	p := open(t, `<button onclick="window.open().alert('Welcome')">Go</button>`)
 	result := p.click("button")
+	if sitetest.ThroughExtension() && !strings.Contains(result.Text, "Welcome") {
+		// An extension may reach the popup only after its dialog has opened.
+		p.Refuse("browser_snapshot", nil, fault.PageNotFound, "only the user answer")
+		return
+	}
 	p.says(result, "A new page opened", `alert dialog "Welcome"`)
-	popup := tab{p.Client.Tab(regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(result.Text), p.Origin)}
+	popup := p.popupIn(result)
 	p.Refuse("browser_click", args{"ref": "button"}, fault.DialogOpen, popup.ID)
 	popup.Do("browser_dialog", args{"accept": true})
 	p.expect("log.length", "0")
 }
 
-func TestALinkOpenedInANewTabIsReported(t *testing.T) {
-	for name, press := range map[string]args{"middle button": {"ref": "a", "button": "middle"}, "Shift": {"ref": "a", "modifiers": []string{"Shift"}}} {
+func TestALinkOpenedInANewTabJoinsTheSession(t *testing.T) {
+	for name, press := range map[string]args{
+		"middle button": {"ref": "#top", "button": "middle"},
+		"Shift":         {"ref": "#top", "modifiers": []string{"Shift"}},
+		"from a frame":  {"ref": "#framed", "button": "middle"},
+	} {
 		t.Run(name, func(t *testing.T) {
-			p := open(t, `<a href=/other>Other</a>`, "/other", `<title>Other</title>`)
-			want := "A new tab was asked for"
-			if sitetest.ThroughExtension() {
-				want = "A new page opened" // an extension is told which tab opened it
-			}
-			p.says(p.Do("browser_click", press), want)
-			p.says(p.Call("site_tabs", nil), p.Origin+"/other")
+			p := open(t, `<a id=top href=/other>Other</a><iframe src="http://a.test:{{port}}/inner"></iframe>`,
+				"/inner", `<a id=framed href=/other>Other</a>`, "/other", `<title>Other</title>`)
+			p.popupIn(p.Do("browser_click", press)).await("document.title", `"Other"`)
 		})
 	}
 }
@@ -101,7 +106,7 @@ func TestATallFrameIsScrolledToTheElement(t *testing.T) {
 func TestAPopupThatNavigatesLateOrIsReused(t *testing.T) {
 	p := open(t, `<button id=late onclick="const w = window.open('', 'side'); fetch('/one').then(() => w.location = '/one')">Late</button>
 	<button id=again onclick="window.open('/two', 'side')">Again</button>`, "/one", `<title>One</title>`, "/two", `<title>Two</title>`)
-	popup := tab{p.Client.Tab(regexp.MustCompile(`dshpg-[0-9a-f-]+`).FindString(p.click("#late").Text), p.Origin)}
+	popup := p.popupIn(p.click("#late"))
 	popup.await("document.title", `"One"`)
 	if text := p.click("#again").Text; text != "Clicked: ok" {
 		t.Errorf("no page opened, but the reply is %q", text)

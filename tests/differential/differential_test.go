@@ -5,6 +5,7 @@
 // A file in testdata/bodies holds one topic. Each body starts with a line `//# its name`, which may end with the path
 // of the page to open; without one, it has the page of the body before. Bodies also get `origin`, the fixture site's,
 // and `failure(promise)`, which names the kind of error that a promise ends with.
+// A result must not depend on how fast either side runs: give a short timeout only to what can never happen.
 package differential
 
 import (
@@ -26,6 +27,7 @@ import (
 func TestMain(m *testing.M) { sitetest.Main(m) }
 
 const frame = `const origin = %q;
+page.setDefaultTimeout(60000);
 const failure = (promise) => promise.then(() => "no failure", (error) =>
   error.name === "TimeoutError" ? "timeout" : /strict mode violation/.test(error.message) ? "strict" : "error");
 return JSON.stringify([await (async () => {
@@ -97,7 +99,7 @@ func compare(t *testing.T, playwright *oracle, client *sitetest.Client, job job)
 	} else {
 		client.Call("browser_navigate", sitetest.Args{"pageId": pageID, "url": job.URL})
 	}
-	running := client.Send("browser_run_code", sitetest.Args{"pageId": pageID, "code": job.Code, "timeoutMs": 40_000})
+	running := client.Send("browser_run_code", sitetest.Args{"pageId": pageID, "code": job.Code})
 	want, err := playwright.run(job)
 	switch got := running.Wait(); {
 	case err != nil:

@@ -17,7 +17,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (tab) tabs.set(tab, page);
   try {
     await page.goto(url);
-    const overdue = setTimeout(40_000, undefined, { ref: false }).then(() => Promise.reject("it never ended"));
+    const overdue = setTimeout(120_000, undefined, { ref: false }).then(() => Promise.reject("it never ended"));
     console.log(JSON.stringify({ output: await Promise.race([new AsyncFunction("page", code)(page), overdue]) }));
   } catch (error) {
     console.log(JSON.stringify({ error: String(error) }));

@@ -9,6 +9,8 @@ return [...new Set(read)];
 
 //# a click waits for an element to stop moving
 await page.setContent(`<style>@keyframes in { from { margin-left: 600px } }</style><button style="animation: in 150ms linear" onclick="this.textContent = getComputedStyle(this).marginLeft">Go</button>`);
+// Until the animation has started, the button stands still for Playwright.
+await page.evaluate(() => Promise.all(document.getAnimations().map((animation) => animation.ready)).then(() => {}));
 await page.click("button");
 return await page.textContent("button");
 
@@ -51,6 +53,10 @@ await page.setContent(`<select onchange="location.href = this.value"><option>Non
 const chosen = await page.selectOption("select", "Form");
 await page.waitForURL("**/form.html");
 return [chosen, await page.title()];
+
+//# a select that asks first
+await page.setContent(`<select onchange="confirm('Sure?')"><option>None<option value="f">Form</select>`);
+return await page.selectOption("select", "Form");
 
 //# a large result and a large argument
 const rows = await page.evaluate(() => Array.from({ length: 5000 }, (_, id) => ({ id, name: `row ${id}` })));

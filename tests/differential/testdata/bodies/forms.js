@@ -34,7 +34,7 @@ return await page.inputValue("#email");
 
 //# pressSequentially sends each key
 await page.evaluate(() => record("keydown", "input", "keyup"));
-await page.locator("#name").pressSequentially("aB é", { delay: 1 });
+await page.locator("#name").pressSequentially("aB é東한😀", { delay: 1 });
 return [await page.inputValue("#name"), await page.evaluate(() => seen)];
 
 //# type adds to what is there

@@ -73,6 +73,7 @@ await page.goBack();
 return [response, inside, page.url()];
 
 //# networkidle
-await page.goto(`${origin}/loads-late.html`, { waitUntil: "networkidle" });
+const early = await failure(page.goto(`${origin}/never-idle.html`, { waitUntil: "networkidle", timeout: 800 }));
+await page.goto(`${origin}/plain.html`, { waitUntil: "networkidle" });
 await page.waitForLoadState("networkidle");
-return await page.textContent("body");
+return [early, await page.title()];

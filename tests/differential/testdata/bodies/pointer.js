@@ -89,6 +89,8 @@ await page.mouse.move(600, 440, { steps: 4 });
 return await page.evaluate(() => seen);
 
 //# the wheel
+// The browser drops a wheel event that comes before the page is first drawn.
+await page.screenshot();
 await page.mouse.move(500, 400);
 await page.mouse.wheel(0, 300);
 await page.waitForFunction(() => scrollY === 300);

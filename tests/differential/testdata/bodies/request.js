@@ -22,7 +22,8 @@ const url = `${origin}/redirect?to=/api/items`;
 return [(await page.request.fetch(url)).url(), (await page.context().request.fetch(url, { method: "GET", maxRedirects: 0 })).status()];
 
 //# cookies go both ways
-await page.evaluate(() => { document.cookie = "flavour=mint"; });
+// Writing a cookie does not wait for the browser's jar, but reading does.
+await page.evaluate(() => { document.cookie = "flavour=mint"; return document.cookie; });
 const sent = await (await page.request.get(`${origin}/api/flavour?next=lime`)).text();
 return [sent, await page.evaluate(() => document.cookie.includes("flavour=lime"))];
 

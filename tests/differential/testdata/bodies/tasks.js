@@ -80,7 +80,7 @@ return [await page.evaluate(`(async () => { const r = await fetch("/api/items");
 //# visit each link and come back
 const titles = [];
 for (const href of ["/form.html", "/plain.html"]) {
-  const response = await page.goto(new URL(href, page.url()).href, { waitUntil: "domcontentloaded", timeout: 15000 });
+  const response = await page.goto(new URL(href, page.url()).href, { waitUntil: "domcontentloaded", timeout: 60000 });
   titles.push([response?.status(), await page.title()]);
 }
 await page.goBack({ waitUntil: "load" });
@@ -176,7 +176,7 @@ page.on("pageerror", (error) => problems.push(error.message));
 page.on("requestfailed", (request) => problems.push(`${request.url()} ${request.failure()?.errorText}`));
 page.on("response", (response) => response.status() >= 400 && problems.push(response.status()));
 page.on("crash", () => problems.push("crash"));
-await page.setContent(`<img src="/status/404"><script>null.x</script>`);
+await page.setContent(`<script>fetch("/status/404").then((response) => response.text()); null.x</script>`);
 while (problems.length < 3) await page.waitForTimeout(10);
 return problems.sort();
 
@@ -226,7 +226,7 @@ const count = () => opened++;
 context.on("page", count).once("page", count);
 const titles = await Promise.all(["/shop.html", "/form.html"].map(async (path) => {
   const tab = await context.newPage();
-  tab.setDefaultNavigationTimeout(20000);
+  tab.setDefaultNavigationTimeout(60000);
   try {
     await tab.goto(origin + path);
     return await tab.title();
@@ -238,7 +238,7 @@ context.off("page", count);
 return [titles, opened];
 
 //# a download that the page makes itself
-const downloading = page.waitForEvent("download", { timeout: 15000 });
+const downloading = page.waitForEvent("download", { timeout: 60000 });
 await page.evaluate(() => Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob(["x"])), download: "made.txt" }).click());
 const download = await downloading;
 return [download.suggestedFilename(), download.page() === page, await download.failure()];
