@@ -17,6 +17,8 @@ type operation struct {
 	// alone gives each sample a session that has not started, while no other browser runs.
 	// Otherwise sessions stay up, and a warm-up round comes first.
 	alone bool
+	// perInterface puts the row in a table of its own, with a column for each of sitehand's interfaces.
+	perInterface bool
 	// page, if set, is visited before the first round.
 	page string
 	// sample measures once, and checks the effect outside the part that it times.

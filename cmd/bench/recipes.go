@@ -21,16 +21,20 @@ type reply struct {
 
 type args map[string]any
 
+func (s *session) fillIn(template args, inputs []string) args {
+	arguments := maps.Clone(template)
+	for key, value := range template {
+		if text, ok := value.(string); ok {
+			arguments[key] = s.expand(text, inputs...)
+		}
+	}
+	return arguments
+}
+
 // tool calls an MCP tool. Arguments that are strings are templates.
 func tool(name string, template args) recipe {
 	return func(ctx context.Context, s *session, inputs []string) (reply, error) {
-		arguments := maps.Clone(template)
-		for key, value := range template {
-			if text, ok := value.(string); ok {
-				arguments[key] = s.expand(text, inputs...)
-			}
-		}
-		result, err := s.server.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments})
+		result, err := s.server.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: s.fillIn(template, inputs)})
 		if err != nil {
 			return reply{}, fmt.Errorf("%s: %w", name, err)
 		}

@@ -12,12 +12,13 @@ type table []row
 // A row is an operation's outcome.
 type row struct {
 	operation
+	samples  map[*contender][]float64
 	medians  map[product]float64
 	failures map[*contender]error
 }
 
 func newRow(op operation, samples map[*contender][]float64, failures map[*contender]error) row {
-	r := row{op, map[product]float64{}, failures}
+	r := row{op, samples, map[product]float64{}, failures}
 	for c, values := range samples {
 		if best, ok := r.medians[c.product]; !ok || median(values) < best {
 			r.medians[c.product] = median(values)
@@ -61,6 +62,18 @@ func (r row) cell(p product) string {
 	return ""
 }
 
+func (r row) interfaceCells() []string {
+	cells := make([]string, len(interfaces))
+	for i, c := range interfaces {
+		if values := r.samples[c]; values != nil {
+			cells[i] = formatNumber(median(values))
+		} else if r.failures[c] != nil {
+			cells[i] = "failed"
+		}
+	}
+	return cells
+}
+
 // row gives the named operation's row, which is empty if it did not run.
 func (t table) row(name string) row {
 	if i := slices.IndexFunc(t, func(r row) bool { return r.name == name }); i >= 0 {
@@ -83,19 +96,23 @@ func (t table) meanSpeedUp() (mean float64, count int) {
 
 func (t table) markdown() string {
 	columns := slices.Concat([]product{ours}, peerProducts, []product{bareCDP})
-	var out, notes strings.Builder
+	var out, byInterface, notes strings.Builder
 	out.WriteString("| Operation |")
 	for _, p := range columns {
 		fmt.Fprintf(&out, " %s |", p)
 	}
 	fmt.Fprintf(&out, " Target | Result |\n|---|%s---|---|\n", strings.Repeat("--:|", len(columns)))
 	for _, r := range t {
-		fmt.Fprintf(&out, "| %s (%s) |", strings.ReplaceAll(r.name, "|", `\|`), r.unit)
-		for _, p := range columns {
-			fmt.Fprintf(&out, " %s |", r.cell(p))
+		into, cells := &byInterface, r.interfaceCells()
+		if !r.perInterface {
+			into, cells = &out, nil
+			for _, p := range columns {
+				cells = append(cells, r.cell(p))
+			}
+			goal, verdict := r.target.judge(r, t)
+			cells = append(cells, goal, verdict)
 		}
-		goal, verdict := r.target.judge(r, t)
-		fmt.Fprintf(&out, " %s | %s |\n", goal, verdict)
+		fmt.Fprintf(into, "| %s (%s) | %s |\n", strings.ReplaceAll(r.name, "|", `\|`), r.unit, strings.Join(cells, " | "))
 		for _, c := range r.contenders {
 			if err := r.failures[c]; err != nil {
 				fmt.Fprintf(&notes, "\n- %s failed in %s: %.300q", c, r.name, err)
@@ -105,6 +122,9 @@ func (t table) markdown() string {
 	if mean, count := t.meanSpeedUp(); count > 0 {
 		fmt.Fprintf(&out, "\nOver the %d timed operations with a target against the peers, sitehand is %sx the fastest peer"+
 			" as a geometric mean (target: 3x).\n", count, formatNumber(mean))
+	}
+	if byInterface.Len() > 0 {
+		out.WriteString("\n| Tool | MCP | CLI | Extension |\n|---|--:|--:|--:|\n" + byInterface.String())
 	}
 	if notes.Len() > 0 {
 		out.WriteString(notes.String() + "\n")
