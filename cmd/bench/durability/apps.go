@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 )
 
-var apps = []app{swaggerUI("3.38.0", "5.10.5"), swaggerUI("4.15.5", "5.36.0"), nodeRED, tiddlyWiki, redoc, jupyterLab}
+var apps = []app{
+	swaggerUI("3.38.0", "5.10.5"), swaggerUI("4.15.5", "5.36.0"), nodeRED, tiddlyWiki, redoc, jupyterLab, jodit, grapesJS,
+}
 
 func swaggerUI(from, to string) app {
 	return app{
@@ -108,7 +110,7 @@ var tiddlyWiki = app{
 }
 
 var redoc = app{
-	name: "Redoc", versions: [2]string{"2.0.0", "2.5.2"}, heldOut: true,
+	name: "Redoc", versions: [2]string{"2.0.0", "2.5.2"},
 	serve: func(ctx context.Context, l *lab, version string) (server, error) {
 		return l.serveStatic(ctx, "redoc", version, `<redoc spec-url=/page/spec.json></redoc><script src=bundles/redoc.standalone.js></script>`)
 	},
@@ -126,7 +128,7 @@ var redoc = app{
 }
 
 var jupyterLab = app{
-	name: "JupyterLab", versions: [2]string{"3.6.8", "4.6.4"}, heldOut: true,
+	name: "JupyterLab", versions: [2]string{"3.6.8", "4.6.4"},
 	serve: func(ctx context.Context, l *lab, version string) (server, error) {
 		dir, err := l.conda(ctx, "jupyterlab", version)
 		if err != nil {
@@ -152,5 +154,49 @@ var jupyterLab = app{
 		// These went into a submenu, which is not open.
 		{"[data-command='application:toggle-mode'], [data-command='application:toggle-presentation-mode'], [data-command='statusbar:toggle']", ""},
 		{"[data-command='application:toggle-left-area'], [data-command='application:toggle-right-area']", ""},
+	},
+}
+
+var jodit = app{
+	name: "Jodit", versions: [2]string{"3.4.29", "4.18.7"},
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		build := map[byte]string{'3': "build/jodit.min", '4': "es2021/jodit.fat.min"}[version[0]]
+		return l.serveStatic(ctx, "jodit", version, `<link rel=stylesheet href=`+build+`.css><textarea id=text>Ferns like shade.</textarea>`+
+			`<script src=`+build+`.js></script><script>new Jodit("#text", {toolbarAdaptive: false})</script>`)
+	},
+	scenes: []string{
+		`await shown(".jodit-toolbar-button_link")`,
+		`await click(".jodit-toolbar-button_link button")`,
+		`await click(".jodit-toolbar-button_paragraph .jodit-toolbar-button__trigger")`,
+		`await click(".jodit-toolbar-button_image button")`,
+		`await click(".jodit-toolbar-button_fontsize .jodit-toolbar-button__trigger")`,
+	},
+	identify: `(e, label) => {
+		const tool = e.closest("[data-ref]")?.dataset.ref, where = [!e.closest(".jodit-popup"), e.localName, e.type].join();
+		return [tool && where + tool, where + e.textContent.trim(), where + e.name, where + e.closest(".jodit-status-bar")?.localName];
+	}`,
+}
+
+var grapesJS = app{
+	name: "GrapesJS", versions: [2]string{"0.17.29", "0.22.16"},
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		return l.serveStatic(ctx, "grapesjs", version, `<link rel=stylesheet href=dist/css/grapes.min.css><div id=app><a class=more>Ferns</a><p>Shade</p></div>`+
+			`<script src=dist/grapes.min.js></script><script>editor = grapesjs.init({container: "#app", fromElement: true, storageManager: false, telemetry: false})</script>`)
+	},
+	scenes: []string{
+		`await shown(".gjs-pn-btn"); await settled(1500); editor.select(editor.getWrapper().components().at(0)); await click(".gjs-sm-title, .gjs-sm-sector-title", "General")`,
+		`await click(".gjs-sm-title, .gjs-sm-sector-title", "Dimension"); await click(".gjs-sm-title, .gjs-sm-sector-title", "Typography")`,
+		`await click(".gjs-pn-views .gjs-pn-btn:nth-child(2)")`,
+		`await click(".gjs-pn-views .gjs-pn-btn:nth-child(3)")`,
+	},
+	identify: `(e, label) => {
+		const field = e.closest(".gjs-sm-property, .gjs-trt-trait, .gjs-layer");
+		const name = field && (/property__(\S+?)(-sub)?( |$)/.exec(field.className)?.[1] ?? field.querySelector(".gjs-label, .gjs-layer-name").textContent);
+		return [name && [name, e.localName, e.type === "radio" && e.value, e.classList[0]].join(), name && name + e.localName, e.id, !name && e.classList[0]];
+	}`,
+	labels: [][2]string{
+		{".gjs-toolbar-item", ".gjs-toolbar-item"},
+		{".gjs-layer__t-wrapper > div > [data-toggle-select]", ".gjs-layer__t-wrapper > [data-toggle-select]"},
+		{".gjs-layer__t-wrapper > .gjs-layer-vis", ".gjs-layer__t-wrapper > div > div > .gjs-layer-vis"},
 	},
 }

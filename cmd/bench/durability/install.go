@@ -15,30 +15,42 @@ import (
 	"time"
 )
 
-// install runs a package manager, unless an earlier run finished.
-func install(ctx context.Context, dir string, command ...string) error {
+// install runs the commands that fill dir, unless an earlier run finished.
+func install(ctx context.Context, dir string, commands ...[]string) error {
 	stamp := filepath.Join(dir, ".installed")
 	if _, err := os.Stat(stamp); err == nil {
 		return nil
 	}
 	log.Printf("Installing %s", filepath.Base(dir))
-	if output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, output)
+	for _, command := range commands {
+		if output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, output)
+		}
 	}
 	return os.WriteFile(stamp, nil, 0o600)
 }
 
-// npm returns the folder of a package.
+// npm returns the folder of a package that is installed with its dependencies.
 func (l *lab) npm(ctx context.Context, name, version string) (string, error) {
-	dir := filepath.Join(l.cache, filepath.Base(name)+"-"+version)
-	err := install(ctx, dir, "npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", name+"@"+version)
+	dir := filepath.Join(l.cache, name+"-"+version)
+	err := install(ctx, dir, []string{"npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", name + "@" + version})
 	return filepath.Join(dir, "node_modules", name), err
+}
+
+// unpacked returns the folder of an npm package's own files.
+func (l *lab) unpacked(ctx context.Context, name, version string) (string, error) {
+	dir := filepath.Join(l.cache, strings.NewReplacer("@", "", "/", "-").Replace(name)+"-"+version)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, "package"), install(ctx, dir,
+		[]string{"npm", "pack", "--pack-destination", l.cache, name + "@" + version}, []string{"tar", "-xzf", dir + ".tgz", "-C", dir})
 }
 
 // conda returns the prefix of an environment that holds a package.
 func (l *lab) conda(ctx context.Context, name, version string) (string, error) {
 	dir := filepath.Join(l.cache, name+"-"+version)
-	return dir, install(ctx, dir, "micromamba", "create", "-y", "-p", dir, "-c", "conda-forge", name+"="+version, "python=3.11")
+	return dir, install(ctx, dir, []string{"micromamba", "create", "-y", "-p", dir, "-c", "conda-forge", name + "=" + version, "python=3.11"})
 }
 
 // server is a running app.
@@ -49,7 +61,7 @@ type server struct {
 
 // serveStatic serves a package's files under a page that shows page/spec.json.
 func (l *lab) serveStatic(ctx context.Context, name, version, body string) (server, error) {
-	dir, err := l.npm(ctx, name, version)
+	dir, err := l.unpacked(ctx, name, version)
 	if err != nil {
 		return server{}, err
 	}

@@ -62,7 +62,7 @@ func (l *lab) close() {
 }
 
 func (l *lab) linkHelpers(ctx context.Context) (string, error) {
-	dir, err := l.npm(ctx, "@medv/finder", "4.0.2")
+	dir, err := l.unpacked(ctx, "@medv/finder", "4.0.2")
 	if err != nil {
 		return "", err
 	}
