@@ -204,7 +204,7 @@ func (f folder) bundle() (*Bundle, error) {
 func (b *Bundle) rebuild(nodes []storedNode) error {
 	const root, maxDepth = -2, 5000 // root stands in open for a frame or shadow root
 	builder, open := record.NewBuilder(len(nodes)+1), []int32{record.None}
-	builder.Open(record.Node{Kind: record.Document}, nil, nil)
+	builder.Open(record.Node{Kind: record.Document, Text: builder.Intern(b.URL)}, nil, nil)
 	indexes, texts := make([]int32, len(nodes)), make([][2]record.Str, len(nodes))
 	for n := range nodes {
 		node := &nodes[n]

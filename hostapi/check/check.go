@@ -81,14 +81,37 @@ func (c *Comparison) Selectors(ctx context.Context) ([]Selector, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		selectors = append(selectors, c.judge(i, selector, found))
+		selectors = append(selectors, c.judgeControl(i, selector, found))
 	}
 	return selectors, nil
 }
 
-// judge gives the state of a selector for the old node i, given what it now finds.
-func (c *Comparison) judge(i int32, selector string, found []int32) Selector {
-	old, twin := c.bundle.Tree, c.Twins[i]
+// judgeControl follows what a user acts on, even where that has passed to another element.
+func (c *Comparison) judgeControl(i int32, selector string, found []int32) Selector {
+	twin := c.Twins[i]
+	heir, passed := c.Heirs[i]
+	switch {
+	case passed:
+		s := c.judge(i, heir, selector, found)
+		if slices.Equal(found, []int32{twin}) {
+			s.Note = "the selector still matches it, but the control is now " + describe(c.live.Tree, heir)
+		}
+		return s
+	case twin != record.None && len(found) == 1 && isOneControl(c.live.Tree, min(twin, found[0]), max(twin, found[0])):
+		twin = found[0]
+	}
+	return c.judge(i, twin, selector, found)
+}
+
+// isOneControl reports whether a control only wraps another that says the same, as a component does its button.
+func isOneControl(tree *record.Tree, outer, inner int32) bool {
+	a, b := &tree.Nodes[outer], &tree.Nodes[inner]
+	return inner < a.End && a.Is(record.Interactive) && b.Is(record.Interactive) && a.Name != 0 && a.Name == b.Name
+}
+
+// judge gives the state of a selector for the old node i, given what that has become and what the selector now finds.
+func (c *Comparison) judge(i, twin int32, selector string, found []int32) Selector {
+	old := c.bundle.Tree
 	s := Selector{I: int(old.Nodes[i].Number), Selector: selector, Element: describe(old, i), Hidden: !old.Nodes[i].Is(record.Visible)}
 	switch {
 	case twin != record.None && len(found) == 1 && found[0] == twin:

@@ -18,6 +18,7 @@ import (
 
 func ranked(url, page string) *record.Record {
 	tree := treetest.Parse(page)
+	tree.Nodes[0].Text = tree.Add(url)
 	return &record.Record{Tree: tree, Ranking: ranker.Rank(tree), Meta: record.Meta{URL: url}}
 }
 
@@ -64,6 +65,30 @@ func TestShiftedRowsAreEachRepaired(t *testing.T) {
 		if row := n/2 + 1; row < rows && (s.State != Moved || !strings.Contains(*s.Repair, fmt.Sprintf(":nth-of-type(%d)", row+1))) ||
 			row == rows && s.State != Missing {
 			t.Fatalf("row %d: %+v", row, s)
+		}
+	}
+}
+
+func TestAControlIsFollowed(t *testing.T) {
+	for _, c := range []struct{ old, live, url, want string }{
+		{`<button class=plant><b>Fern</b></button>`, `<a href=/fern><p class=plant><b>Fern</b></p></a>`, "http://shop.test/", `moved a[href="/fern"]`},
+		{`<button title=Add>Add</button>`, `<a title=Add><button>Add</button></a>`, "http://shop.test/", "ok"},
+		{
+			`<a href=http://shop.test/a>http://shop.test/a</a><a href=http://shop.test/b>http://shop.test/b</a>`,
+			`<a href=http://next.test:81/b>http://next.test:81/b</a><a href=http://next.test:81/a>http://next.test:81/a</a>`,
+			"http://next.test:81/", `moved a[href="http://next.test:81/a"]`,
+		},
+	} {
+		selectors, err := Compare(bundleOf(t, ranked("http://shop.test/", c.old)), ranked(c.url, c.live)).Selectors(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := selectors[0].State
+		if selectors[0].Repair != nil {
+			got += " " + *selectors[0].Repair
+		}
+		if got != c.want {
+			t.Errorf("%s to %s: %s, want %s", c.old, c.live, got, c.want)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (c *Comparison) Script(ctx context.Context, script Script) (selectors []Sel
 			return nil, nil, ctx.Err()
 		case len(was) == 0 && len(now) == 1 && origins[now[0]] != record.None && l.certain && c.bundle.Selectors[0] != "body":
 			// It starts above the part of the page that was captured.
-			selectors = append(selectors, c.judge(origins[now[0]], l.selector, now))
+			selectors = append(selectors, c.judge(origins[now[0]], now[0], l.selector, now))
 		case len(was) == 0:
 			if l.certain {
 				skipped = append(skipped, Skipped{l.selector, l.line, whySkipped(err, len(now))})
@@ -40,7 +40,7 @@ func (c *Comparison) Script(ctx context.Context, script Script) (selectors []Sel
 			if l.first && len(now) > 0 {
 				now = now[:1]
 			}
-			selectors = append(selectors, c.withinRoot(c.judge(was[0], l.selector, now)))
+			selectors = append(selectors, c.withinRoot(c.judge(was[0], c.Twins[was[0]], l.selector, now)))
 		default:
 			selectors = append(selectors, c.judgeMany(l.selector, was, now, origins))
 		}

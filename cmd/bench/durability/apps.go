@@ -28,7 +28,7 @@ func swaggerUI(from, to string) app {
 			return [where + label, where + e.localName + e.classList[0]];
 		}`,
 		labels: [][2]string{
-			{".model-container span.pointer:has(.model)", ".model-container span.pointer:has(.model)"},
+			{".model-box > span.pointer:has(.model)", ".model-box > .model-box-control"}, // it was put in a button
 			{".opblock-summary-control", ".opblock-summary-control"}, // its aria-label went to a new button
 		},
 	}

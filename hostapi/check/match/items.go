@@ -53,7 +53,7 @@ func (s *side) subjectOf(item *element, telling []int32) *subject {
 		add(item.values[wording], item.words...)
 	}
 	for _, attr := range item.attrs {
-		if len(s.postings[attr]) == 1 {
+		if len(s.postings[attr]) <= few && len(s.with(attr, item.parent)) == 1 {
 			add(attr)
 		}
 	}
@@ -86,7 +86,7 @@ func nearlySame(a, b []uint64) bool {
 	if hasOwnNumber(a, b) && hasOwnNumber(b, a) {
 		return false
 	}
-	return dice(a, b) >= enough || len(a) > 0 && len(b) > 0 && shared(a, b) == min(len(a), len(b))
+	return dice(a, b) >= enough || nested(a, b)
 }
 
 func hasOwnNumber(words, others []uint64) bool {

@@ -7,7 +7,6 @@
 package match
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"github.com/sitehand/sitehand/scripts/plugins/record"
@@ -19,6 +18,8 @@ type Result struct {
 	Twins []int32
 	// Unsure is true of a node without a twin when some element may be it, but the evidence does not settle which.
 	Unsure []bool
+	// Heirs has, for a control whose twin is no control, the control around or inside the twin that has taken over.
+	Heirs map[int32]int32
 }
 
 // stage says which pairs a sweep accepts.
@@ -50,7 +51,7 @@ type matcher struct {
 // Trees pairs the elements of old, which may be a part of a page, with those of live.
 // top is the live node that old's first element is presumed to be, or record.None.
 func Trees(old, live *record.Tree, top int32) Result {
-	m, h := &matcher{}, &hasher{seed: maphash.MakeSeed(), classes: map[string]uint64{}}
+	m, h := &matcher{}, newHasher(old, live)
 	m.old, m.live = newSide(old, h), newSide(live, h)
 	m.old.other, m.live.other = m.live, m.old
 	m.unsure = make([]bool, len(m.old.elements))
@@ -64,7 +65,7 @@ func Trees(old, live *record.Tree, top int32) Result {
 	}
 	m.markRivals()
 
-	result := Result{Twins: slices.Repeat([]int32{none}, len(old.Nodes)), Unsure: make([]bool, len(old.Nodes))}
+	result := Result{Twins: slices.Repeat([]int32{none}, len(old.Nodes)), Unsure: make([]bool, len(old.Nodes)), Heirs: m.heirs()}
 	for e := range m.old.elements {
 		if el := &m.old.elements[e]; el.twin != none {
 			result.Twins[el.node] = m.live.elements[el.twin].node
@@ -144,8 +145,8 @@ func (m *matcher) best(s *side, e int32) (int32, float64) {
 		}
 		score := s.similarity(e, o)
 		// Of a wrapper and what it wraps, the better one will do however near the other is.
-		nested := best != none && (s.other.holds(o, best) || s.other.holds(best, o))
-		if !nested {
+		wraps := best != none && (s.other.holds(o, best) || s.other.holds(best, o))
+		if !wraps {
 			second = max(second, min(score, top))
 		}
 		if score > top {

@@ -55,6 +55,11 @@ func TestTwins(t *testing.T) {
 		"rehashed and wrapped":              {old: `<div><button class=A_up__a1B2c></button><button it class=A_down__q7W2e></button>`, live: `<div><p><button it class=A_down__z9Y8x></button></p><button class=A_up__k3J5h></button>`},
 		"its copy stayed":                   {old: `<nav><a it href=/a>A</a><a href=/b>B</a></nav><footer><a href=/a>A</a></footer>`, live: `<nav><a href=/b>B</a></nav><footer><a href=/a>A</a></footer>`},
 		"field known by its label":          {old: `<p><label>City</label><input></p><p><label>Zip</label><input it></p>`, live: `<div><label>Zip</label><span><input it></span></div><div><label>City</label><span><input></span></div>`},
+		"its figure changed":                {old: `<table><tr><td>Open tasks<td><button it><b>18</b></button><tr><td>Notes<td><button><b>7</b></button>`, live: `<table><tr><td>Notes<td><button><b>9</b></button><tr><td>Open tasks<td><button it><p><b>19</b></button>`},
+		"reworded, with the same key":       {old: `<ul><li><button it data-command=undo>Back</button><li><button data-command=redo>Again</button>`, live: `<p><button data-command=redo>Redo</button><button it data-command=undo>Undo</button>`},
+		"icon link became a button":         {old: `<p><a it id=tab-info class=tab href=#info><i class=ico-i></i></a></p><i class=ico-i></i>`, live: `<i class=ico-i></i><div><button it data-tab=info aria-label=About><i class=ico-i></i></button>`},
+		"icon font became a picture":        {old: `<p><button class="tool fa-cut"></button><button it class="tool fa-copy"></button>`, live: `<p><button class=tool><svg></svg></button><button it class=tool><svg></svg></button>`},
+		"another icon in its place":         {old: `<p><button it class=tool><i class="fa fa-copy"></i></button>`, live: `<p><button class="tool big"><i class="fa fa-trash"></i></button>`, unsure: true},
 		"went into a shadow root":           {old: `<input it name=q><input name=r>`, live: `<input name=r><x-y><template shadowrootmode=open><input it name=q></template></x-y>`},
 	} {
 		old, live := treetest.Parse(c.old), treetest.Parse(c.live)

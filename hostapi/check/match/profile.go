@@ -2,8 +2,6 @@ package match
 
 import (
 	"cmp"
-	"hash/maphash"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -32,7 +30,7 @@ const (
 	target
 	label // the accessible name, or else the text
 	wording
-	icon // the classes of what is inside a control
+	icon // the picture in a control
 	hint // a tooltip or placeholder
 	tag
 	role
@@ -46,107 +44,17 @@ const (
 type profile struct {
 	values  [propertyCount]uint64
 	words   []uint64 // of the label
+	terms   []uint64 // of a control: the words of its label and of the attributes that name it
 	classes []uint64
 	attrs   []uint64
-	shape   uint64 // tag, role and classes: what look-alikes share
-	content uint64 // the whole subtree, but for numbered ids and keys
-	exact   uint64 // the whole subtree
+	data    []uint64 // those of attrs that a script may know it by
+	shape   uint64   // tag, role and classes: what look-alikes share
+	content uint64   // the whole subtree, but for numbered ids and keys
+	exact   uint64   // the whole subtree
 	keys    []uint64
 	numbers []uint64 // keys that may only be places in a sequence
-}
-
-// hasher gives equal hashes for both pages.
-type hasher struct {
-	seed    maphash.Seed
-	classes map[string]uint64
-}
-
-func (h *hasher) text(text string) uint64 {
-	if text == "" {
-		return 0
-	}
-	return maphash.String(h.seed, sdk.Cut(text, maxValueChars))
-}
-
-func mix(values ...uint64) uint64 {
-	sum := uint64(len(values))
-	for _, value := range values {
-		sum = (sum ^ value) * 0x9E3779B97F4A7C15
-		sum ^= sum >> 29
-	}
-	return sum
-}
-
-// mixAll hashes a set, and gives zero for an empty one.
-func mixAll(set []uint64) uint64 {
-	if len(set) == 0 {
-		return 0
-	}
-	return mix(set...)
-}
-
-// lasting returns the part of a value that a redeploy leaves alone.
-func lasting(value string, judgement evidence.Judgement) string {
-	switch judgement.Verdict {
-	case evidence.Generated:
-		return judgement.Stem
-	case evidence.State:
-		return ""
-	}
-	return value
-}
-
-func (h *hasher) class(name string) uint64 {
-	hash, known := h.classes[name]
-	if !known {
-		hash = h.text(lasting(name, evidence.Class(name)))
-		h.classes[name] = hash
-	}
-	return hash
-}
-
-func (h *hasher) classesOf(tree *record.Tree, i int32) (hashes []uint64) {
-	for _, name := range tree.Classes(i) {
-		if hash := h.class(tree.Get(name)); hash != 0 {
-			hashes = append(hashes, hash)
-		}
-	}
-	return asSet(hashes)
-}
-
-// icon tells apart the controls that show nothing but a picture.
-func (h *hasher) icon(tree *record.Tree, i int32) uint64 {
-	if !tree.Nodes[i].Is(record.Interactive) || textOf(tree, i) != 0 {
-		return 0
-	}
-	for inside, looks := i+1, 0; inside < tree.Nodes[i].End && looks < maxLooks; inside++ {
-		if tree.Nodes[inside].Kind != record.Element {
-			continue
-		}
-		if looks++; tree.Nodes[inside].Classes.Count > 0 {
-			return mixAll(h.classesOf(tree, inside))
-		}
-	}
-	return 0
-}
-
-func (h *hasher) appendWords(words []uint64, text string) []uint64 {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(words) == maxWords {
-			break
-		}
-		hash := h.text(strings.ToLower(word)) &^ isNumber
-		if strings.ContainsFunc(word, unicode.IsDigit) {
-			hash |= isNumber
-		}
-		words = append(words, hash)
-	}
-	return words
-}
-
-func asSet(hashes []uint64) []uint64 {
-	slices.Sort(hashes)
-	return slices.Compact(hashes)
+	picture picture
+	control bool
 }
 
 // Label returns what an element says: its accessible name, or else its own text.
@@ -157,7 +65,7 @@ func Label(tree *record.Tree, i int32) string {
 // textOf returns an element's own text. That of a control may sit in a wrapper inside it.
 func textOf(tree *record.Tree, i int32) record.Str {
 	end := i + 1
-	if tree.Nodes[i].Is(record.Interactive) {
+	if tree.Nodes[i].Is(record.Interactive) && tree.Tag(i) != "select" { // its options are data
 		end = tree.Nodes[i].End
 	}
 	for looks := 0; i < end && looks < maxLooks; i++ {
@@ -171,17 +79,26 @@ func textOf(tree *record.Tree, i int32) record.Str {
 }
 
 func (h *hasher) profile(tree *record.Tree, i int32) profile {
-	var p profile
+	p := profile{control: tree.Nodes[i].Is(record.Interactive)}
 	// The glyph of an icon font is no label: the control may well gain a real one.
-	text := strings.TrimFunc(Label(tree, i), func(r rune) bool { return r == ' ' || unicode.Is(unicode.Co, r) })
+	text := strings.TrimFunc(h.local(Label(tree, i)), func(r rune) bool { return r == ' ' || unicode.Is(unicode.Co, r) })
 	p.values[label], p.words = h.text(text), asSet(h.appendWords(nil, text))
 	p.values[tag], p.values[role] = h.text(strings.ToLower(tree.Tag(i))), h.text(tree.Get(tree.Nodes[i].Role))
-	if p.values[wording] = h.text(tree.Get(textOf(tree, i))); p.values[role] == 0 && tree.Nodes[i].Is(record.Interactive) {
+	if p.values[wording] = h.text(h.local(tree.Get(textOf(tree, i)))); p.values[role] == 0 && p.control {
 		p.values[role] = h.text("control")
 	}
-	p.classes, p.values[icon] = h.classesOf(tree, i), h.icon(tree, i)
+	if p.classes = h.classesOf(tree, i); p.control && p.values[wording] == 0 {
+		p.picture = h.picture(tree, i)
+		p.values[icon] = mixAll(p.picture.parts)
+	}
 	for _, attr := range tree.Attrs(i) {
-		h.addAttribute(&p, tree.Get(attr.Name), sdk.Cut(tree.Get(attr.Value), maxValueChars))
+		name, value := tree.Get(attr.Name), h.local(sdk.Cut(tree.Get(attr.Value), maxValueChars))
+		if h.addAttribute(&p, name, value); p.control && isNaming(name) {
+			p.terms = h.appendWords(p.terms, value)
+		}
+	}
+	if p.control {
+		p.terms = asSet(append(p.terms, p.words...))
 	}
 	p.attrs = asSet(p.attrs)
 	p.values[classes], p.values[attributes] = mixAll(p.classes), mixAll(p.attrs)
@@ -220,12 +137,18 @@ func (h *hasher) addAttribute(p *profile, name, value string) {
 		if rest, isData := strings.CutPrefix(name, "data-"); isData && !evidence.IsPassing(rest) || name == "for" || name == "aria-controls" {
 			switch hash := mix(h.text(name), h.text(value)); evidence.ID(value).Verdict {
 			case evidence.Stable:
-				p.attrs = append(p.attrs, hash)
+				p.attrs, p.data = append(p.attrs, hash), append(p.data, hash)
 			case evidence.Numbered, evidence.Generated:
 				p.numbers = append(p.numbers, hash)
 			}
 		}
 	}
+}
+
+// isNaming reports whether an attribute says what a control is for. A redesign often moves that from one to another.
+func isNaming(attribute string) bool {
+	rest, isData := strings.CutPrefix(attribute, "data-")
+	return isData && !evidence.IsPassing(rest) || attribute == "id" || attribute == "name" || attribute == "title"
 }
 
 func (h *hasher) addID(p *profile, as property, value string) {
@@ -257,7 +180,13 @@ func (p *profile) addKeys(visible bool) {
 	for _, shown := range [...]property{label, icon} {
 		if visible && p.values[shown] != 0 { // a hidden copy is no rival of one that shows
 			p.keys = append(p.keys, mix(p.values[shown], p.values[role]))
+			if p.control {
+				p.keys = append(p.keys, mix(p.values[shown]))
+			}
 		}
+	}
+	for _, part := range p.picture.parts[:min(len(p.picture.parts), maxSetKeys)] {
+		p.keys = append(p.keys, mix(uint64(icon), part))
 	}
 	p.keys = append(p.keys, p.classes[:min(len(p.classes), maxSetKeys)]...)
 	p.keys = append(p.keys, p.attrs[:min(len(p.attrs), maxSetKeys)]...)

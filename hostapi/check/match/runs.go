@@ -47,8 +47,10 @@ func (m *matcher) alignRun(run, there []int32) {
 		hash  uint64
 	}
 	groups := map[groupKey]*group{}
-	keysOf := func(el *element, scope int32) [2]groupKey { return [2]groupKey{{scope, el.content}, {scope, el.shape}} }
-	oldKeys := make([][2]groupKey, len(run))
+	keysOf := func(el *element, scope int32) [3]groupKey {
+		return [...]groupKey{{scope, el.content}, {scope, el.shape}, {scope, mix(el.values[role], el.values[inputType])}}
+	}
+	oldKeys := make([][3]groupKey, len(run))
 	for n, e := range run {
 		oldKeys[n] = keysOf(&m.old.elements[e], m.old.elements[m.old.scopeOf(e)].twin)
 		for _, key := range oldKeys[n] {
@@ -68,7 +70,10 @@ func (m *matcher) alignRun(run, there []int32) {
 	// What is inside an element that was paired, or refused, is not judged by the order of the whole run.
 	settled := int32(0)
 	for n, e := range run {
-		if e >= settled && m.old.elements[e].twin == none && m.align(e, groups[oldKeys[n][0]], groups[oldKeys[n][1]]) {
+		if e < settled || m.old.elements[e].twin != none {
+			continue
+		}
+		if keys := oldKeys[n]; m.align(e, groups[keys[0]], groups[keys[1]]) || m.alignRestyled(e, groups[keys[2]]) {
 			settled = m.old.elements[e].end
 		}
 	}
@@ -97,6 +102,17 @@ func (m *matcher) align(e int32, copies, alike *group) bool {
 		}
 	}
 	return !isBare // a bare div may be no more than a wrapper
+}
+
+// alignRestyled pairs a control without a label by its place among those of its role, if it only gained or lost classes.
+func (m *matcher) alignRestyled(e int32, g *group) bool {
+	a := &m.old.elements[e]
+	if !m.stage.renames || !a.control || a.values[label] != 0 || len(g.old) != len(g.live) {
+		return false
+	}
+	at, _ := slices.BinarySearch(g.old, e)
+	b := &m.live.elements[g.live[at]].profile
+	return nested(a.classes, b.classes) && !a.renamed(b) && !a.differsInKind(b) && m.pairInOrder(e, g)
 }
 
 func (m *matcher) pairInOrder(e int32, g *group) bool {

@@ -6,7 +6,11 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
-const none = record.None
+const (
+	none = record.None
+	// few is how many elements may share a value that still tells them from the rest.
+	few = 3
+)
 
 // element is an element of one page. Frames and shadow roots are flattened into their hosts.
 type element struct {
@@ -47,7 +51,9 @@ func newSide(tree *record.Tree, h *hasher) *side {
 		}
 	}
 	for e := range int32(len(s.elements)) {
-		if s.elements[e].telling = int32(len(s.telling)); s.tells(e) {
+		el := &s.elements[e]
+		el.data = asSet(slices.DeleteFunc(el.data, func(key uint64) bool { return len(s.postings[key]) > few }))
+		if el.telling = int32(len(s.telling)); s.tells(e) {
 			s.telling = append(s.telling, e)
 		}
 	}
@@ -84,7 +90,6 @@ func (s *side) collect(h *hasher) {
 }
 
 func (s *side) tells(e int32) bool {
-	const few = 3
 	for _, single := range [...]property{testHook, stableID, fieldName, target, label} {
 		if value := s.elements[e].values[single]; value != 0 && len(s.postings[mix(uint64(single), value)]) <= few {
 			return true

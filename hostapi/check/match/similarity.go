@@ -15,6 +15,8 @@ var weights = [propertyCount]float64{
 const (
 	contentWeight = 4
 	sizeWeight    = 0.4
+	dataWeight    = 2.5
+	termsWeight   = 1.5
 	// oneSided scales the weight of a property that only one of two elements has: it may just have been added.
 	oneSided = 0.4
 
@@ -31,11 +33,17 @@ func (s *side) similarity(e, o int32) float64 {
 	for p, weight := range weights {
 		switch x, y := a.values[p], b.values[p]; {
 		case x == 0 && y == 0:
-		case x == 0 || y == 0:
+		case x == 0 || y == 0, property(p) == icon && a.picture.medium != b.picture.medium:
 			total += weight * oneSided
 		default:
 			sum, total = sum+weight*a.agreement(&b.profile, property(p)), total+weight
 		}
+	}
+	if shared(a.data, b.data) > 0 {
+		sum, total = sum+dataWeight, total+dataWeight
+	}
+	if shared(a.terms, b.terms) > 0 && (a.values[label] == 0 || b.values[label] == 0) {
+		sum, total = sum+termsWeight, total+termsWeight
 	}
 	if here, there := s.shareInside(e, o), s.other.shareInside(o, e); here >= 0 && there >= 0 {
 		sum, total = sum+contentWeight*(here+there)/2, total+contentWeight
@@ -48,8 +56,14 @@ func (p *profile) agreement(q *profile, of property) float64 {
 	switch {
 	case p.values[of] == q.values[of]:
 		return 1
+	case (of == tag || of == role) && p.control && q.control:
+		return 0.4 // links become buttons, and buttons menu items
+	case (of == label || of == wording) && p.isCounter() && q.isCounter() && p.values[target] == q.values[target]:
+		return 0.5
 	case of == label || of == wording && p.values[label] != q.values[label]:
 		return 0.9 * dice(p.words, q.words)
+	case of == icon && nested(p.picture.parts, q.picture.parts):
+		return dice(p.picture.parts, q.picture.parts)
 	case of == classes:
 		return dice(p.classes, q.classes)
 	case of == attributes:
@@ -73,16 +87,20 @@ func (s *side) neighbourBonus(a, b *element) (bonus float64) {
 // shareInside returns the share of e's telling descendants whose twins are inside o, or -1 if it has none.
 func (s *side) shareInside(e, o int32) float64 {
 	telling := s.tellingIn(e)
-	count, inside := min(len(telling), samples), 0
-	if count == 0 {
-		return -1
-	}
+	count, counted, inside := min(len(telling), samples), 0, 0
 	for n := range count {
-		if s.other.holds(o, s.elements[telling[n*len(telling)/count]].twin) {
+		d := &s.elements[telling[n*len(telling)/count]]
+		if s.other.holds(o, d.twin) {
 			inside++
 		}
+		if d.twin != none || !d.isCounter() || d.values[target] != 0 { // a figure that has changed says nothing
+			counted++
+		}
 	}
-	return float64(inside) / float64(count)
+	if counted == 0 {
+		return -1
+	}
+	return float64(inside) / float64(counted)
 }
 
 func sizeAgreement(a, b record.Rect) float64 {
@@ -104,23 +122,30 @@ func shared(a, b []uint64) (count int) {
 	return count
 }
 
+// nested reports whether two sorted sets have members, and one has all those of the other.
+func nested(a, b []uint64) bool {
+	return len(a) > 0 && len(b) > 0 && shared(a, b) == min(len(a), len(b))
+}
+
 // dice is the overlap of two sorted sets, from 0 to 1.
 func dice(a, b []uint64) float64 { return 2 * float64(shared(a, b)) / float64(max(1, len(a)+len(b))) }
 
-// renamed reports whether both have labels, and those have no word in common. Without a label, the icon counts.
+// renamed reports whether both have labels, and those have no word in common. Without a label, the icon counts,
+// unless it is drawn by other means now.
 // A counter that shows another number has not been renamed.
 func (p *profile) renamed(q *profile) bool {
-	isCounter := func(words []uint64) bool { return len(words) == 1 && words[0]&isNumber != 0 }
 	if p.values[icon] != 0 && q.values[icon] != 0 && (p.values[label] == 0 || q.values[label] == 0) {
-		return p.values[icon] != q.values[icon]
+		return p.picture.medium == q.picture.medium && !nested(p.picture.parts, q.picture.parts)
 	}
 	return p.values[label] != 0 && q.values[label] != 0 && shared(p.words, q.words) == 0 &&
-		!p.hasSame(q, label, wording) && !(isCounter(p.words) && isCounter(q.words))
+		!p.hasSame(q, label, wording) && !(p.isCounter() && q.isCounter())
 }
 
-// vouched reports whether both have the same hook, id, field name, target or hint, which outweighs a new label.
+func (p *profile) isCounter() bool { return len(p.words) == 1 && p.words[0]&isNumber != 0 }
+
+// vouched reports whether both have the same hook, id, field name, target, hint or key, which outweighs a new label.
 func (p *profile) vouched(q *profile) bool {
-	return p.hasSame(q, testHook, stableID, fieldName, target, hint)
+	return p.hasSame(q, testHook, stableID, fieldName, target, hint) || shared(p.data, q.data) > 0
 }
 
 func (p *profile) hasSame(q *profile, anyOf ...property) bool {

@@ -1,0 +1,144 @@
+package match
+
+import (
+	"hash/maphash"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sitehand/sitehand/scripts/plugins/rank/evidence"
+	"github.com/sitehand/sitehand/scripts/plugins/record"
+	"github.com/sitehand/sitehand/scripts/plugins/sdk"
+)
+
+// hasher gives equal hashes for both pages.
+type hasher struct {
+	seed    maphash.Seed
+	classes map[string]uint64
+	origins []string // of the pages, if they differ
+}
+
+func newHasher(old, live *record.Tree) *hasher {
+	h := &hasher{seed: maphash.MakeSeed(), classes: map[string]uint64{}}
+	if a, b := originOf(old), originOf(live); a != b && a != "" && b != "" {
+		h.origins = []string{a, b}
+	}
+	return h
+}
+
+func originOf(tree *record.Tree) string {
+	address, err := url.Parse(tree.Get(tree.Nodes[0].Text))
+	if err != nil || address.Host == "" {
+		return ""
+	}
+	return address.Scheme + "://" + address.Host + "/"
+}
+
+// local makes the site's own addresses relative, so that they are the same on a staging server.
+func (h *hasher) local(text string) string {
+	for _, origin := range h.origins {
+		text = strings.ReplaceAll(text, origin, "/")
+	}
+	return text
+}
+
+func (h *hasher) text(text string) uint64 {
+	if text == "" {
+		return 0
+	}
+	return maphash.String(h.seed, sdk.Cut(text, maxValueChars))
+}
+
+func mix(values ...uint64) uint64 {
+	sum := uint64(len(values))
+	for _, value := range values {
+		sum = (sum ^ value) * 0x9E3779B97F4A7C15
+		sum ^= sum >> 29
+	}
+	return sum
+}
+
+// mixAll hashes a set, and gives zero for an empty one.
+func mixAll(set []uint64) uint64 {
+	if len(set) == 0 {
+		return 0
+	}
+	return mix(set...)
+}
+
+// lasting returns the part of a value that a redeploy leaves alone.
+func lasting(value string, judgement evidence.Judgement) string {
+	switch judgement.Verdict {
+	case evidence.Generated:
+		return judgement.Stem
+	case evidence.State:
+		return ""
+	}
+	return value
+}
+
+func (h *hasher) class(name string) uint64 {
+	hash, known := h.classes[name]
+	if !known {
+		hash = h.text(lasting(name, evidence.Class(name)))
+		h.classes[name] = hash
+	}
+	return hash
+}
+
+func (h *hasher) classesOf(tree *record.Tree, i int32) (hashes []uint64) {
+	for _, name := range tree.Classes(i) {
+		if hash := h.class(tree.Get(name)); hash != 0 {
+			hashes = append(hashes, hash)
+		}
+	}
+	return asSet(hashes)
+}
+
+// picture is what tells apart the controls that show no text.
+type picture struct {
+	medium uint64   // an SVG, an image, or else a font or a background
+	parts  []uint64 // the classes and names of what is inside
+}
+
+func (h *hasher) picture(tree *record.Tree, i int32) (p picture) {
+	for inside, looks := i+1, 0; inside < tree.Nodes[i].End && looks < maxLooks; inside++ {
+		if tree.Nodes[inside].Kind != record.Element {
+			continue
+		}
+		looks++
+		p.parts = append(p.parts, h.classesOf(tree, inside)...)
+		switch tag := tree.Tag(inside); tag {
+		case "svg", "img":
+			p.medium = h.text(tag)
+		}
+		for _, attr := range tree.Attrs(inside) {
+			switch value := tree.Get(attr.Value); tree.Get(attr.Name) {
+			case "data-icon", "icon", "href", "xlink:href":
+				p.parts = append(p.parts, h.text(h.local(value)))
+			}
+		}
+	}
+	p.parts = asSet(p.parts)
+	return p
+}
+
+func (h *hasher) appendWords(words []uint64, text string) []uint64 {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if len(words) == maxWords {
+			break
+		}
+		hash := h.text(strings.TrimSuffix(strings.ToLower(word), "s")) &^ isNumber // a plural is the same word
+		if strings.ContainsFunc(word, unicode.IsDigit) {
+			hash |= isNumber
+		}
+		words = append(words, hash)
+	}
+	return words
+}
+
+func asSet(hashes []uint64) []uint64 {
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
