@@ -44,19 +44,21 @@ func bundleOf(t testing.TB, r *record.Record) *Bundle {
 	return bundle
 }
 
-// orders returns a table of look-alike rows, seven elements each.
-func orders(first, count int, id string) *record.Record {
+// table repeats a row, in which {n} stands for its number.
+func table(row string, first, count int, id string) *record.Record {
 	var page strings.Builder
 	fmt.Fprintf(&page, "<table id=%s>", id)
 	for n := first; n < first+count; n++ {
-		fmt.Fprintf(&page, `<tr class=row><td>Order %d<td><input type=checkbox><td><button><i></i></button>`, n)
+		page.WriteString(strings.ReplaceAll(row, "{n}", fmt.Sprint(n)))
 	}
 	return ranked("http://shop.test/", page.String())
 }
 
+const orderRow = `<tr class=row><td>Order {n}<td><input type=checkbox><td><button><i></i></button>`
+
 func TestShiftedRowsAreEachRepaired(t *testing.T) {
 	const rows = 500
-	selectors, err := Compare(bundleOf(t, orders(1, rows, "a")), orders(0, rows, "b")).Selectors(t.Context())
+	selectors, err := Compare(bundleOf(t, table(orderRow, 1, rows, "a")), table(orderRow, 0, rows, "b")).Selectors(t.Context())
 	if err != nil || len(selectors) != 2*rows {
 		t.Fatal(len(selectors), err)
 	}
@@ -93,16 +95,26 @@ func TestAControlIsFollowed(t *testing.T) {
 	}
 }
 
-func BenchmarkCheck(b *testing.B) {
-	for _, rows := range []int{1000, 10_000} {
-		bundle, live := bundleOf(b, orders(1, rows, "a")), orders(0, rows, "b")
-		b.Run(fmt.Sprint(7*rows, " elements"), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := Compare(bundle, live).Selectors(b.Context()); err != nil {
-					b.Fatal(err)
+// BenchmarkLookAlikes ranks and checks rows of seven elements, after one has come in at the top.
+func BenchmarkLookAlikes(b *testing.B) {
+	for _, row := range []struct{ name, format string }{
+		{"texts", orderRow},
+		{"copies", `<tr class=row><td>Order<td><input type=checkbox><td><button><i></i></button>`},
+		{"tracked links", `<tr><td><a href="/orders/{n}?utm_source=list">Order</a><td><input type=checkbox><td><button>Cancel</button>`},
+		{"numbered ids", `<tr id=row-{n}><td><a href=/orders/{n}>{n}</a><td><input name=pick-{n}><td><button data-id={n}>Cancel</button>`},
+		{"bare", `<tr><td><div><div><div><div><button></button></div></div></div></div>`},
+	} {
+		for _, rows := range []int{1000, 10_000} {
+			b.Run(fmt.Sprintf("%s, %d elements", row.name, 7*rows), func(b *testing.B) {
+				bundle, live := bundleOf(b, table(row.format, 1, rows, "a")), table(row.format, 0, rows+1, "b")
+				for b.Loop() {
+					live.Ranking = ranker.Rank(live.Tree)
+					if _, err := Compare(bundle, live).Selectors(b.Context()); err != nil {
+						b.Fatal(err)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }
 

@@ -64,7 +64,13 @@ func newSide(tree *record.Tree, h *hasher) *side {
 func (s *side) collect(h *hasher) {
 	nodes := s.tree.Nodes
 	elementOf, lastChild := make([]int32, len(nodes)), []int32{none}
-	s.elements = []element{{parent: none, previous: none, next: none}}
+	count := 1
+	for i := range nodes {
+		if nodes[i].Kind == record.Element {
+			count++
+		}
+	}
+	s.elements = append(make([]element, 0, count), element{parent: none, previous: none, next: none})
 	for i := int32(1); int(i) < len(nodes); i++ {
 		parent := elementOf[nodes[i].Parent]
 		elementOf[i] = parent

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"index/suffixarray"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,7 @@ type Page struct {
 	elements []int32
 	roots    []int32
 	lists    map[key][]int32
+	values   map[string]*values // by attribute, once asked for
 	answers  map[question][]int32
 }
 
@@ -35,7 +37,10 @@ type question struct {
 
 // New indexes a tree.
 func New(tree *record.Tree) *Page {
-	p := &Page{tree: tree, seats: make([]seat, len(tree.Nodes)), lists: map[key][]int32{}, answers: map[question][]int32{}}
+	p := &Page{
+		tree: tree, seats: make([]seat, len(tree.Nodes)),
+		lists: map[key][]int32{}, values: map[string]*values{}, answers: map[question][]int32{},
+	}
 	peers := make([]int32, tree.Len())
 	for i := range int32(len(tree.Nodes)) {
 		p.seatChildren(i, peers)
@@ -113,19 +118,42 @@ func (p *Page) shortlist(t *test) []int32 {
 }
 
 func (p *Page) withAttribute(t *test) []int32 {
-	k := key{hasAttribute, t.operator, t.name, lower(t.value)}
-	list, known := p.lists[k]
-	if !known && t.operator != '=' && t.operator != 0 {
-		loose := *t
-		loose.anyCase = true
-		for _, i := range p.lists[key{kind: hasAttribute, name: t.name}] {
-			if p.hasAttribute(i, &loose) {
-				list = append(list, i)
-			}
-		}
-		p.lists[k] = list
+	if t.operator == 0 || t.value == "" {
+		return p.lists[key{kind: hasAttribute, name: t.name}]
 	}
-	return list
+	k := key{hasAttribute, t.operator, t.name, lower(t.value)}
+	if _, known := p.lists[k]; !known && t.operator != '=' {
+		p.lists[k] = p.valuesOf(t.name).holding(k.value)
+	}
+	return p.lists[k]
+}
+
+// values finds the elements whose attribute holds a text, without a pass over them all for each text.
+type values struct {
+	index    *suffixarray.Index // of the values, end to end
+	ends     []int
+	elements []int32
+}
+
+func (p *Page) valuesOf(attribute string) *values {
+	if p.values[attribute] == nil {
+		v, text := &values{elements: p.lists[key{kind: hasAttribute, name: attribute}]}, []byte(nil)
+		for _, i := range v.elements {
+			value, _ := p.attribute(i, attribute)
+			text = append(append(text, lower(value)...), 0)
+			v.ends = append(v.ends, len(text))
+		}
+		v.index, p.values[attribute] = suffixarray.New(text), v
+	}
+	return p.values[attribute]
+}
+
+func (v *values) holding(text string) (found []int32) {
+	for _, offset := range v.index.Lookup([]byte(text), -1) {
+		at, _ := slices.BinarySearch(v.ends, offset+1)
+		found = append(found, v.elements[at])
+	}
+	return inOrder(found)
 }
 
 // holders returns the elements from which a step could lead anywhere, if that step is rare enough to start from.

@@ -181,12 +181,22 @@ func (p *Page) place(i int32, t *test) int32 {
 	}
 }
 
+// attribute finds a name in any case.
+func (p *Page) attribute(i int32, name string) (value string, has bool) {
+	for _, attr := range p.tree.Attrs(i) {
+		if strings.EqualFold(p.tree.Get(attr.Name), name) {
+			return p.tree.Get(attr.Value), true
+		}
+	}
+	return "", false
+}
+
 func (p *Page) hasAttribute(i int32, t *test) bool {
-	at := slices.IndexFunc(p.tree.Attrs(i), func(attr record.Pair) bool { return strings.EqualFold(p.tree.Get(attr.Name), t.name) })
-	if at < 0 {
+	have, has := p.attribute(i, t.name)
+	if !has {
 		return false
 	}
-	have, want := p.tree.Get(p.tree.Attrs(i)[at].Value), t.value
+	want := t.value
 	if t.anyCase {
 		have, want = lower(have), lower(want)
 	}

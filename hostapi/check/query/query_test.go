@@ -40,6 +40,18 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+// Only a longer list than the page above has is searched through the index of values.
+func TestPartsOfValuesInALongList(t *testing.T) {
+	p := New(treetest.Parse(strings.Repeat(`<a href="/a/1?x"></a><a href="/A/12?x"></a><a href=""></a><a></a>`, 5)))
+	for selector, want := range map[string]int{
+		`[href^="/a/1"]`: 5, `[href^="/a/1" i]`: 10, `[href*="2?"]`: 5, `[href$="?x"]`: 10, `[href*="x/"]`: 0, `[href=""]`: 5, `[href]`: 15,
+	} {
+		if found, err := p.All(selector); len(found) != want || err != nil {
+			t.Errorf("%s finds %d (%v), want %d", selector, len(found), err, want)
+		}
+	}
+}
+
 func FuzzSelector(f *testing.F) {
 	for selector := range answers {
 		f.Add(selector)
