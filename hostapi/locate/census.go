@@ -49,6 +49,8 @@ type process struct {
 	lookUp sync.Mutex
 	// unexplained is a lasting difference in the counts that no root accounts for, as from a frame that may not be read.
 	unexplained atomic.Int64
+	// stuck says that it did not answer in time when last asked.
+	stuck atomic.Bool
 }
 
 // processes maps each *cdp.Session of a page to its *process.
@@ -96,7 +98,7 @@ func (s RootSearch) Finish(ctx context.Context) (learned bool, err error) {
 		return false, err
 	}
 	for _, other := range s[1:] {
-		patient, cancel := context.WithTimeout(ctx, 2*framePatience)
+		patient, cancel := context.WithTimeout(ctx, framePatience)
 		found, _ := other.finish(patient)
 		cancel()
 		learned = learned || found

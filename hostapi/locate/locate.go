@@ -59,8 +59,15 @@ func Count(ctx context.Context, p *page.Page, source string, options Options) (i
 	return found.count, err
 }
 
-// attempts allows for documents that are replaced under a search.
-const attempts = 3
+// Again repeats a read whose document is replaced under it, twice at most.
+func Again[T any](read func() (T, error)) (result T, err error) {
+	for range 3 {
+		if result, err = read(); !errors.Is(err, page.ErrDocumentGone) {
+			break
+		}
+	}
+	return result, err
+}
 
 func find(ctx context.Context, p *page.Page, source string, options Options, want want) (found matches, err error) {
 	parsed, err := selector.Parse(source)
@@ -74,12 +81,7 @@ func find(ctx context.Context, p *page.Page, source string, options Options, wan
 	}
 	if err == nil {
 		s := search{source: source, segments: parsed.Segments, want: want, playwright: options.Playwright}
-		start := options.start(p)
-		for range attempts {
-			if found, err = s.run(ctx, start); !errors.Is(err, page.ErrDocumentGone) {
-				break
-			}
-		}
+		found, err = Again(func() (matches, error) { return s.run(ctx, options.start(p)) })
 	}
 	if parsed.Ref != "" && want != wantOne && fault.Is(err, fault.StaleRef) {
 		return matches{}, nil

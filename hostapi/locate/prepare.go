@@ -2,6 +2,7 @@ package locate
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"sync"
 	"time"
@@ -10,8 +11,12 @@ import (
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
-// framePatience is how long a frame in another process has to show that it is not stuck.
-const framePatience = 2 * time.Second
+const (
+	// framePatience is how long a frame in another process has to show that it is not stuck.
+	framePatience = 4 * time.Second
+	// stuckPatience is for one that failed to last time, so that a stuck advert does not slow each call as much.
+	stuckPatience = time.Second
+)
 
 // Reach is a frame and those below it, sorted by whether they can be read.
 type Reach struct {
@@ -63,17 +68,26 @@ func Link(ctx context.Context, frame *page.Frame) (Reach, error) {
 }
 
 func linkChild(ctx context.Context, frame *page.Frame) (Reach, error) {
-	patient := ctx
-	if frame.Session() != frame.Parent().Session() {
-		var cancel context.CancelFunc
-		patient, cancel = context.WithTimeoutCause(ctx, framePatience, ErrStuck)
-		defer cancel()
-	}
-	var census Census
-	if err := frame.Call(patient, "takeCensus", &census); err != nil {
+	census, err := firstCensus(ctx, frame)
+	if err != nil {
 		return Reach{}, err
 	}
 	reach, err := Link(ctx, frame)
 	reach.Censuses[frame] = census
 	return reach, err
+}
+
+func firstCensus(ctx context.Context, frame *page.Frame) (census Census, err error) {
+	if session := frame.Session(); session != frame.Parent().Session() {
+		stuck, patience := &processOf(frame.Page(), session).stuck, framePatience
+		if stuck.Load() {
+			patience = stuckPatience
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, patience, ErrStuck)
+		defer cancel()
+		defer func() { stuck.Store(errors.Is(err, ErrStuck)) }()
+	}
+	err = frame.Call(ctx, "takeCensus", &census)
+	return census, err
 }

@@ -96,7 +96,7 @@ func (s search) run(ctx context.Context, start page.Element) (matches, error) {
 	}
 	for _, frame := range others {
 		// A frame that has gone or stuck since it answered has nothing to find.
-		patient, cancel := context.WithTimeout(ctx, 2*framePatience)
+		patient, cancel := context.WithTimeout(ctx, framePatience)
 		if more, err := s.ask(patient, frame, first); err == nil {
 			found.add(more)
 		}

@@ -171,5 +171,5 @@ func lookUpContext(ctx context.Context, index int) (context.Context, context.Can
 	if index == 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeout(ctx, frameReadPatience/5)
+	return context.WithTimeout(ctx, frameReadPatience/3)
 }

@@ -22,9 +22,9 @@ import (
 const (
 	// frameReadPatience is for a child frame that answered a moment ago, and may have stuck since.
 	frameReadPatience = 10 * time.Second
-	// readAttempts allows for documents that are replaced under a read.
-	readAttempts = 3
-	neverMeasure = math.MaxInt32
+	neverMeasure      = math.MaxInt32
+	// maxPageBytes ends a read of many large frames, each of which has limits of its own.
+	maxPageBytes = 64 << 20
 )
 
 // scope is what to read. Its JSON is the argument of readOutline in scripts/page/snapshot/outline.js.
@@ -43,15 +43,10 @@ type view struct {
 	document string
 }
 
-func read(ctx context.Context, r *redact.Redactor, s scope) (v view, err error) {
+func read(ctx context.Context, r *redact.Redactor, s scope) (view, error) {
 	ctx, done := s.frame.Page().Guard(ctx)
 	defer done()
-	for range readAttempts {
-		if v, err = readOnce(ctx, r, s); !errors.Is(err, page.ErrDocumentGone) {
-			break
-		}
-	}
-	return v, err
+	return locate.Again(func() (view, error) { return readOnce(ctx, r, s) })
 }
 
 // readOnce sends the look-ups for closed roots and listeners ahead of the walk. They seldom bring news
@@ -93,6 +88,7 @@ type walk struct {
 	lines outline
 	// fields are the text fields that hold something, by line.
 	fields map[int]locate.Field
+	bytes  int
 }
 
 func walkFrames(ctx context.Context, reach locate.Reach, s scope) (walk, error) {
@@ -112,6 +108,7 @@ func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) 
 	if err := s.frame.CallMinting(callCtx, "readOutline", &records, s); err != nil {
 		return err
 	}
+	w.bytes += len(records)
 	head, records, _ := strings.Cut(records, "\n")
 	var census locate.Census
 	if err := jsonx.Unmarshal([]byte(head), &census); err != nil {
@@ -138,20 +135,29 @@ func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) 
 }
 
 var (
-	errNoDocument = errors.New("the frame has no document yet. Try again.")
-	errLoadFailed = errors.New("the frame failed to load, or its site refuses to be framed.")
+	errNoDocument   = errors.New("the frame has no document yet. Try again.")
+	errLoadFailed   = errors.New("the frame failed to load, or its site refuses to be framed.")
+	errPageTooLarge = errors.New("the frames before this one hold over 64 MiB. Use target to read it.")
 )
+
+// whyUnreadable is nil for a child frame that is worth asking, after so many bytes have been read.
+func whyUnreadable(reach locate.Reach, frame *page.Frame, bytes int) error {
+	switch {
+	case frame == nil:
+		return errNoDocument
+	case frame.ShowsErrorPage():
+		return errLoadFailed
+	case bytes > maxPageBytes:
+		return errPageTooLarge
+	}
+	return reach.Unreadable[frame]
+}
 
 // addChildFrame puts a frame's lines under the last line, or says there why it cannot.
 func (w *walk) addChildFrame(ctx context.Context, s scope) {
 	holder := len(w.lines) - 1
-	err := w.reach.Unreadable[s.frame]
-	switch {
-	case s.frame == nil:
-		err = errNoDocument
-	case s.frame.ShowsErrorPage():
-		err = errLoadFailed
-	case err == nil:
+	err := whyUnreadable(w.reach, s.frame, w.bytes)
+	if err == nil {
 		err = w.addFrame(ctx, s, w.lines[holder].depth+1, w.lines[holder].onScreen)
 	}
 	if err == nil {

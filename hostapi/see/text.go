@@ -2,7 +2,6 @@ package see
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
@@ -13,42 +12,51 @@ import (
 )
 
 // Text returns the visible text of an element, or of the page if target is empty, with its frames and redacted.
-func Text(ctx context.Context, p *page.Page, r *redact.Redactor, target string) (text string, err error) {
+func Text(ctx context.Context, p *page.Page, r *redact.Redactor, target string) (string, error) {
 	s, err := scopeOf(ctx, p, target)
 	if err != nil {
 		return "", err
 	}
-	for range readAttempts {
-		var reach locate.Reach
-		if reach, err = locate.Prepare(ctx, p.Main()); err == nil {
-			learnFields(r, reach)
-			text, err = frameText(ctx, reach, s.frame, s.Root)
+	text, err := locate.Again(func() (string, error) {
+		reach, err := locate.Prepare(ctx, p.Main())
+		if err != nil {
+			return "", err
 		}
-		if !errors.Is(err, page.ErrDocumentGone) {
-			break
-		}
-	}
-	return r.Text(tidyBlankLines(text)), err
-}
-
-func frameText(ctx context.Context, reach locate.Reach, frame *page.Frame, root int) (string, error) {
-	var visible string
-	if err := frame.Call(ctx, "readVisibleText", &visible, root); err != nil {
+		learnFields(r, reach)
+		reader := textReader{reach: reach}
+		err = reader.addFrame(ctx, s.frame, s.Root)
+		return reader.text.String(), err
+	})
+	if err != nil {
 		return "", err
 	}
-	parts := strings.Split(visible, "\x00")
-	for i := 1; i < len(parts); i += 2 {
-		child := frame.Page().Frame(cdptypes.FrameID(parts[i]))
-		parts[i] = "[a frame that could not be read]"
-		if child != nil && reach.Unreadable[child] == nil && !child.ShowsErrorPage() {
-			patient, cancel := context.WithTimeout(ctx, frameReadPatience)
-			if text, err := frameText(patient, reach, child, 0); err == nil {
-				parts[i] = text
-			}
-			cancel()
+	return r.Text(tidyBlankLines(text)), nil
+}
+
+type textReader struct {
+	reach locate.Reach
+	text  strings.Builder
+}
+
+func (t *textReader) addFrame(ctx context.Context, frame *page.Frame, root int) error {
+	var visible string
+	if err := frame.Call(ctx, "readVisibleText", &visible, root); err != nil {
+		return err
+	}
+	for i, part := range strings.Split(visible, "\x00") {
+		if i%2 == 0 {
+			t.text.WriteString(part)
+		} else if !t.addChildFrame(ctx, frame.Page().Frame(cdptypes.FrameID(part))) {
+			t.text.WriteString("[a frame that could not be read]")
 		}
 	}
-	return strings.Join(parts, ""), context.Cause(ctx)
+	return context.Cause(ctx)
+}
+
+func (t *textReader) addChildFrame(ctx context.Context, frame *page.Frame) bool {
+	ctx, cancel := context.WithTimeout(ctx, frameReadPatience)
+	defer cancel()
+	return whyUnreadable(t.reach, frame, t.text.Len()) == nil && t.addFrame(ctx, frame, 0) == nil
 }
 
 // tidyBlankLines trims the text and the ends of its lines, and leaves one blank line of each run.

@@ -80,7 +80,7 @@ func Binary() string { return binary() }
 var binary = sync.OnceValue(func() string {
 	path, err := build()
 	if err != nil {
-		log.Fatalf("building sitehand: %v", err)
+		log.Fatalf("building sitehand: %v", errors.Join(err, os.RemoveAll(scratch)))
 	}
 	return path
 })

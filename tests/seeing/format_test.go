@@ -164,3 +164,64 @@ func TestRoleSelectorsAgreeWithTheSnapshot(t *testing.T) {
 		}
 	}
 }
+
+func TestTextReadsAsItIsDrawn(t *testing.T) {
+	same(t, open(t, `<style>.badge::after { content: "Sold out" } .dot::after { content: "•" } .gap { margin: 0 8px }</style>
+		<p><b>3</b><b class=gap>5</b>left, un<b>broken</b><i class=dot></i></p><p>10<sup>2</sup> on the 1<sup>st</sup></p>
+		<p><s>$8</s>$4<span class=badge></span><i title=Passed style="padding: 4px"></i><i title=Unseen></i></p>
+		<div style="white-space: pre"><div>def f():</div><div>    <b>return</b> 1</div></div><p style="white-space: pre-line">One
+Two</p><pre style="white-space: normal">Three
+four</pre><p><code style="white-space: pre">Five</code>
+		six <math><mi>x</mi><mo>=</mo><mn>2</mn></math></p>
+		<svg><text y=15>Upper<tspan x=0 dy=15>lower</tspan></text><switch><text>Chosen</text><text>Unchosen</text></switch></svg>`).snapshot(nil), `
+- text: 3 5 left, unbroken
+- text: 10^2 on the 1st
+- deletion: $8
+- text: $4
+- text: Sold out
+- generic "Passed"
+- text: def f():
+- text:     return 1
+- text: One
+- text: Two
+- text: Three four
+- text: Five six x = 2
+- text: Upper lower
+- text: Chosen
+`)
+}
+
+func TestUncommonControls(t *testing.T) {
+	p := open(t, `<img usemap="#a b" alt=World width=50 height=50><map name="a b"><area href=#eu alt=Europe shape=default></map>
+		<svg><a xlink:href=#old><text y=15>Old link</text></a></svg><a href=/><img src=/logo.png?v=2 width=9 height=9></a>
+		<details>Unsummarised</details><span tabindex=2>Second stop</span><iframe srcdoc="Draft<script>document.designMode = 'on'</script>"></iframe>
+		<p style="width: 30px; overflow-x: auto">Unbreakable</p><table><tr><th aria-sort=descending>Price</table>`)
+	same(t, strings.ReplaceAll(p.snapshot(nil), " [focused]", ""), `
+- img "World"
+  - link "Europe" [ref]
+- link "Old link" [ref]
+- link [hint=logo] [ref]
+- group [clickable] [expanded=false] [ref]
+- generic [clickable] [ref]: Second stop
+- iframe [ref]
+  - generic [editable] [ref]: Draft
+- generic [scrollable] [ref]: Unbreakable
+- table [ref]
+  - row
+    - columnheader [sort=descending]: Price
+`)
+}
+
+func TestOneTargetGetsOneRef(t *testing.T) {
+	same(t, open(t, `<span onclick=1 title=Save><button>Save</button></span>
+		<div onclick=1 style="height: 200px"><button>In a card</button></div><div onclick=1></div>
+		<button><i onclick=1 style="padding: 4px"></i><span onclick=1>Run</span></button>
+		<span role=button>Tag <i onclick=1 class=remove style="padding: 4px"></i></span>`).snapshot(nil), `
+- button "Save" [ref]
+- generic [clickable] [ref]
+  - button "In a card" [ref]
+- button "Run" [ref]
+- button "Tag" [ref]
+  - generic [clickable] [hint=remove] [ref]
+`)
+}

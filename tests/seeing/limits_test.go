@@ -72,6 +72,13 @@ func TestTooDeepAPageSaysSo(t *testing.T) {
 	sitetest.Has(t, p.snapshot(nil), `button "Top"`, "- cut: elements nested over 1000 deep are left out")
 }
 
+func TestTooMuchTextSaysSo(t *testing.T) {
+	p := open(t, `<p id=long hidden>`+strings.Repeat("word ", 400)+`</p>`+strings.Repeat("<nav aria-labelledby=long></nav>", 5100))
+	sitetest.Has(t, p.snapshot(args{"find": "characters of text"}), "- cut: the document has over 10000000 characters of text")
+	p.evaluate(`long.style.cssText = "display: block; content-visibility: auto; margin-top: 9000px", long.textContent = "word ".repeat(2_000_001), 0`)
+	p.Refuse("site_text", nil, fault.Limit, "selector")
+}
+
 func TestCutsFallBetweenCharacters(t *testing.T) {
 	p := open(t, `<button id=b></button><p>`+strings.Repeat("😀", 3000)+`</p><script>b.textContent = "a\uD83Db"</script>`)
 	snapshot := p.snapshot(args{"maxChars": 1001})

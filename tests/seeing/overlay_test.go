@@ -66,7 +66,7 @@ func (p tab) startPick(x, y, left int) sitetest.Pending {
 	p.T.Helper()
 	waiting := p.Send("site_pick", nil)
 	sitetest.Eventually(p.T, "the picker outlines the element", func() bool {
-		x++
+		x ^= 1 // only a move is reported
 		p.Call("site_cursor", args{"x": x, "y": y})
 		return p.isBlueAt(left-1, y)
 	})
@@ -119,9 +119,7 @@ func TestPickingInAFrameAfterAReload(t *testing.T) {
 func TestAPickThatComesToNothing(t *testing.T) {
 	p := openPickable(t)
 	p.Fail("site_pick", args{"timeoutMs": 50}, fault.Timeout)
-	if p.evaluate(`document.documentElement.children.length`) != 2.0 {
-		t.Error("the picker is still in the document")
-	}
+	sitetest.Eventually(t, "the picker has left the document", func() bool { return p.evaluate(`document.documentElement.children.length`) == 2.0 })
 	waiting := p.startPick(40, 80, 20)
 	p.press("Escape")
 	if got := waiting.Wait(); got.Code != fault.Denied {

@@ -68,6 +68,10 @@ export const dom = Object.freeze({
   scrollHeight: unclobbered(Element.prototype, "scrollHeight"),
   /** @type {(element: Element) => number} */
   clientHeight: unclobbered(Element.prototype, "clientHeight"),
+  /** @type {(element: Element) => number} */
+  scrollWidth: unclobbered(Element.prototype, "scrollWidth"),
+  /** @type {(element: Element) => number} */
+  clientWidth: unclobbered(Element.prototype, "clientWidth"),
   /** @type {(element: HTMLElement) => string} */
   renderedText: unclobbered(HTMLElement.prototype, "innerText"),
   /** @type {(document: Document) => HTMLElement | null} */

@@ -63,6 +63,7 @@ const rolesByTag = new Map(
     output: "status",
     p: "paragraph",
     progress: "progressbar",
+    s: "deletion",
     search: "search",
     strong: "strong",
     sub: "subscript",
@@ -138,7 +139,7 @@ function implicitRole(element) {
   switch (tag) {
     case "a":
     case "area":
-      return dom.hasAttr(element, "href") ? "link" : "";
+      return hrefOf(element) === null ? "" : "link";
     case "header":
     case "footer":
       if (closestAcrossRoots(parentOrHost(element), sectioningSelector)) return "";
@@ -167,6 +168,14 @@ function implicitRole(element) {
     default:
       return rolesByTag.get(tag) ?? "";
   }
+}
+
+/**
+ * A link's address, which older SVG gives in another attribute.
+ * @param {Element} link
+ */
+export function hrefOf(link) {
+  return dom.attr(link, "href") ?? dom.attr(link, "xlink:href");
 }
 
 /** @param {HTMLInputElement} input */

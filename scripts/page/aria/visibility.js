@@ -56,11 +56,11 @@ export function isAriaHidden(element) {
 }
 
 /**
- * The element's children in the flat tree, but of a closed `<details>` only the summary.
+ * The element's children in the flat tree, but of a closed `<details>` only the summary, and of a `<switch>` its choice.
  * @param {Element} element
  */
 export function drawnChildren(element) {
   const children = flatChildren(element);
-  if (!(element instanceof HTMLDetailsElement) || element.open) return children;
+  if (element instanceof HTMLDetailsElement ? element.open : !(element instanceof SVGSwitchElement)) return children;
   return children.filter((child) => child instanceof Element && isDisplayed(child));
 }

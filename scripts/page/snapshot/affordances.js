@@ -29,7 +29,17 @@ export function hasStandIn(input) {
 export function isScrollPane(element, style) {
   const overflow = style.overflowY;
   if ((overflow !== "auto" && overflow !== "scroll") || element instanceof HTMLHtmlElement) return false;
-  return dom.scrollHeight(element) > dom.clientHeight(element) + 1;
+  return (
+    dom.scrollHeight(element) > dom.clientHeight(element) + 1 || dom.scrollWidth(element) > dom.clientWidth(element) + 1
+  );
+}
+
+/**
+ * Whether an empty element says something by its tooltip, as a status light does.
+ * @param {Element} element
+ */
+export function isTitledIcon(element) {
+  return dom.hasAttr(element, "title") && isVisible(element);
 }
 
 /**
@@ -42,8 +52,10 @@ export function actionMarkOf(element, tag, pointer) {
   if (dom.hasAttrs(element)) {
     if (dom.hasAttr(element, "contenteditable") && dom.matches(element, ":read-write")) return "editable";
     if (dom.attr(element, "draggable") === "true") return "draggable";
-    if (dom.attr(element, "tabindex") === "0") return "clickable";
+    if (/^\d/.test(dom.attr(element, "tabindex") ?? "")) return "clickable";
   }
+  if (tag === "body" && dom.matches(element, ":read-write")) return "editable";
+  if (tag === "details" && !dom.matches(element, ":has(> summary)")) return "clickable";
   return (pointer || clickListeners.has(element)) && tag !== "html" && tag !== "body" ? "clickable" : "";
 }
 

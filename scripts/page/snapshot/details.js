@@ -1,7 +1,7 @@
 // What a line says about its element besides role and name.
 
 import { collapseSpace, dom } from "../aria/dom.js";
-import { wordSet } from "../aria/roles.js";
+import { hrefOf, wordSet } from "../aria/roles.js";
 import { isSecretField } from "../aria/secrets.js";
 import {
   checkedState,
@@ -30,6 +30,7 @@ export function addStates(line, element, role) {
   if (role !== "listitem") add("level", levelOf(element, role));
   if (role.endsWith("dialog")) add("modal", dom.matches(element, ":modal,[aria-modal=true]"));
   if (role !== "link" && role !== "button") add("selected", selectedState(element, role));
+  if (role.endsWith("header")) add("sort", dom.attr(element, "aria-sort")?.match(/^(?:a|de)scending$/)?.[0]);
   if (!line.control) return;
   const expanded = expandedState(element);
   add("checked", checkedState(element, role));
@@ -116,7 +117,7 @@ function readOptions(line, select) {
 }
 
 /**
- * A word from the markup of a control that says nothing, such as its icon's class.
+ * A word from the markup of a control that says nothing, such as its icon's class or file.
  * @param {Element} element
  */
 export function markupHintOf(element) {
@@ -124,5 +125,8 @@ export function markupHintOf(element) {
   const classes = [icon, element].flatMap((each) => (each && dom.attr(each, "class")?.trim().split(/\s+/)) || []);
   const iconClass = classes.findLast((name) => /(?:^|[-_])(?:fa|bi|mdi|lucide|\w*icon)[-_]\w/.test(name));
   const words = [dom.attr(element, "data-testid"), dom.attr(element, "id"), iconClass, dom.attr(element, "name")];
-  return [...words, classes.at(-1)].find((word) => word && /^[a-z][\w-]{1,47}$/i.test(word));
+  const [image] = dom.queryAll(element, "img[src]");
+  const address = (image ? dom.attr(image, "src") : hrefOf(element))?.slice(0, 2000);
+  const fileName = address?.split(/[?#]/, 1)[0].split("/").at(-1)?.split(".", 1)[0];
+  return [...words, fileName, classes.at(-1)].find((word) => word && /^[a-z][\w-]{1,47}$/i.test(word));
 }

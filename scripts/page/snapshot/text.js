@@ -3,9 +3,12 @@
 import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
 import { flatParent } from "../aria/flat.js";
+import { liveStyleOf } from "../aria/style.js";
 import { drawnChildren } from "../aria/visibility.js";
+import { PageFault } from "../faults.js";
 import { elementOf } from "../refs.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
+import { maxOutlineChars, maxOutlineDepth } from "./limits.js";
 
 /**
  * The visible text, with each child frame's id between two NUL characters.
@@ -27,25 +30,30 @@ export function readVisibleText(ref) {
     }
   };
   withAriaCache(() => survey(document));
-  return root ? textUnder(root, partial).toWellFormed() : "";
+  const text = root ? textUnder(root, partial, 0) : "";
+  if (text.length <= maxOutlineChars) return text.toWellFormed();
+  throw new PageFault("LIMIT", `the text has over ${maxOutlineChars} characters. Give a selector to read a part.`);
 }
+
+const whenLaidOut = { contentVisibilityAuto: true };
 
 /**
  * Whether the browser puts off laying out the element, or its content, until it nears the screen.
  * @param {Element} element
  */
 function isDeferred(element) {
-  if (!dom.isRendered(element)) return false;
-  if (!dom.isRendered(element, { contentVisibilityAuto: true })) return true;
-  return dom.firstChild(element) instanceof Text && getComputedStyle(element).contentVisibility === "auto";
+  if (!dom.isRendered(element, whenLaidOut)) return dom.isRendered(element);
+  return dom.firstChild(element) instanceof Text && liveStyleOf(element).contentVisibility === "auto";
 }
 
 /**
  * @param {Element} element
  * @param {Set<Element>} partial
+ * @param {number} depth
  * @returns {string}
  */
-function textUnder(element, partial) {
+function textUnder(element, partial, depth) {
+  if (depth > maxOutlineDepth) return `[elements nested over ${maxOutlineDepth} deep are left out]`;
   if (frameIds.has(element)) return `\n\0${frameIds.get(element)}\0\n`;
   if (element instanceof HTMLElement && !partial.has(element)) return dom.renderedText(element).replaceAll("\0", "");
   const style = getComputedStyle(element);
@@ -66,7 +74,7 @@ function textUnder(element, partial) {
       if (display !== "contents" && !dom.isRendered(child)) continue;
       const isBlock = !/^(?:inline|contents|ruby|table-cell)/.test(display);
       if (isBlock && !atLineStart) add("\n");
-      add(dom.tag(child) === "br" ? "\n" : textUnder(child, partial));
+      add(dom.tag(child) === "br" ? "\n" : textUnder(child, partial, depth + 1));
       add(isBlock && !atLineStart ? "\n" : display === "table-cell" ? "\t" : "");
     }
   }

@@ -1,8 +1,9 @@
 // Takes out of a line, once its children are known, whatever would say nothing new.
 
-import { legibleText } from "../aria/dom.js";
+import { dom, legibleText } from "../aria/dom.js";
 import { isNamedByContent, labelOf, nameOf } from "../aria/names.js";
 import { wordSet } from "../aria/roles.js";
+import { textLine } from "./line.js";
 
 /** @typedef {import("./line.js").OutlineLine} OutlineLine */
 
@@ -53,13 +54,25 @@ export function dropTextGivenBy(name, line) {
 }
 
 /**
+ * Where every part of a button listens for clicks, as some component kits have it, none is a target of its own.
+ * @param {OutlineLine} button
+ */
+export function absorbClickableParts(button) {
+  const isPart = (/** @type {OutlineLine} */ child) =>
+    child.role === "generic" && child.states[0] === "clickable" && !child.name && child.controlsBelow === 0;
+  if (button.controlsBelow === 0 || !button.children.every(isPart)) return;
+  button.children = button.children.flatMap((part) => (part.text ? textLine(part.text, part.node) : part.children));
+  button.controlsBelow = 0;
+}
+
+/**
  * Adds the finished line to its parent, or only its children if it is a mere wrapper.
  * @param {OutlineLine} line
  * @param {OutlineLine} parent
  */
 export function attachLine(line, parent) {
   const { role, children } = line;
-  if (line.isPlain && unwrappedRoles.has(role)) {
+  if (line.isPlain ? unwrappedRoles.has(role) : onlyWrapsControl(line)) {
     for (const child of children) parent.add(child);
     return;
   }
@@ -72,6 +85,18 @@ export function attachLine(line, parent) {
   if (isEmpty && !line.control && !cellRoles.has(role) && !mediaRoles.has(role)) return;
   const holdsOne = line.isPlain && children.length === 1 && !line.text;
   parent.add(holdsOne && (role === "list" || role === "listitem" || cellRoles.has(role)) ? children[0] : line);
+}
+
+/**
+ * Whether the line is a close-fitting box around one control, so that a click on either is a click on both.
+ * @param {OutlineLine} line
+ */
+function onlyWrapsControl({ role, name, states, children, node }) {
+  const [inner] = children;
+  if (role !== "generic" || children.length !== 1 || !inner.control || (name && name !== inner.name)) return false;
+  if (states.some((state) => state !== "clickable")) return false;
+  const [outerBox, innerBox] = [node, inner.node].map((each) => dom.rect(/** @type {Element} */ (each)));
+  return 2 * innerBox.width * innerBox.height >= outerBox.width * outerBox.height;
 }
 
 /**

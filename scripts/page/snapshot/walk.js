@@ -2,27 +2,26 @@
 
 import { dom, legibleText } from "../aria/dom.js";
 import { flatContains } from "../aria/flat.js";
+import { generatedText, mayHaveGeneratedText } from "../aria/generated.js";
 import { nameOf } from "../aria/names.js";
-import { roleOf, wordSet } from "../aria/roles.js";
+import { hrefOf, roleOf, wordSet } from "../aria/roles.js";
 import { liveStyleOf } from "../aria/style.js";
 import { drawnChildren, isDisplayed, isVisible } from "../aria/visibility.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
-import { actionMarkOf, hasStandIn, isScrollPane, settleClickable } from "./affordances.js";
+import { actionMarkOf, hasStandIn, isScrollPane, isTitledIcon, settleClickable } from "./affordances.js";
 import { addStates, markupHintOf, readValue } from "./details.js";
+import { maxOutlineChars, maxOutlineDepth, maxOutlineElements } from "./limits.js";
 import { controlRoles, OutlineLine, targetRoles, textLine } from "./line.js";
-import { attachLine, dropTextGivenBy, nameLine } from "./tidy.js";
-
-const maxOutlineElements = 500_000;
-const maxOutlineChars = 10_000_000;
-const maxOutlineDepth = 1000;
+import { flowOf, TextRun } from "./run.js";
+import { absorbClickableParts, attachLine, dropTextGivenBy, nameLine } from "./tidy.js";
 
 const undrawnTags = wordSet("clipPath defs desc head marker mask metadata noscript pattern script style symbol title");
 const opaqueTags = wordSet("audio canvas embed frame iframe img input meter progress select textarea video");
 /** These have no ARIA role, so a line shows the tag. */
 const selfNamedTags = wordSet("audio canvas summary video");
-/** Without attributes, these have no name, state or value. They are the bulk of a large page. */
+/** Without one of `tellingAttributes`, these have no name, state or value. They are the bulk of a large page. */
 const plainTags = wordSet("li ol td th tr ul");
-const phrasingTags = wordSet("a b code em i label small span strong time");
+const tellingAttributes = "[role],[title],[aria-label],[aria-labelledby],[aria-level],[aria-selected],[aria-sort]";
 const frameTags = wordSet("embed frame iframe object");
 const textRoles = wordSet(`
   caption code definition document emphasis generic insertion mark math none paragraph presentation rowgroup separator
@@ -33,11 +32,7 @@ export class OutlineWalk {
   elements = 0;
   chars = 0;
   depth = 0;
-  /** Inline text that no line holds yet. */
-  run = "";
-  /** @type {Text | null} */
-  runStart = null;
-  preformatted = false;
+  run = new TextRun();
   /** The limit that cut the walk short, if any. */
   cut = "";
 
@@ -49,7 +44,7 @@ export class OutlineWalk {
   read() {
     const top = new OutlineLine("", this.root);
     if (isDisplayed(this.root)) this.visit(this.root, top, false);
-    this.endRun(top);
+    this.run.end(top);
     if (this.cut) top.add(textLine(`${this.cut}. Use target to read a part.`, this.root, "cut"));
     return top.children;
   }
@@ -65,37 +60,36 @@ export class OutlineWalk {
     const style = liveStyleOf(element);
     const { display } = style;
     if (display === "none") return;
-    const flow = display === "block" && phrasingTags.has(tag) && isInFlexRow(element) ? "word" : flowOf(display);
+    const flow = flowOf(element, tag, display);
     const visible = style.visibility === "visible";
     const role = visible ? roleOf(element) : "";
     const isControl = controlRoles.has(role);
     const pointer = !isControl && style.cursor === "pointer";
+    const first = dom.firstChild(shadowRootOf(element) ?? element);
+    const isEmpty = !first && tag !== "slot";
     // Table parts neither scroll nor skip their content, and there can be very many.
-    const boxed = flow === "block" || flow === "word";
+    const boxed = !isEmpty && (flow === "block" || flow === "word");
     const scrolls = boxed && visible && tag !== "button" && isScrollPane(element, style);
     let line = visible ? this.lineFor(element, tag, role, pointer && !underPointer) : null;
-    if (scrolls) line ??= new OutlineLine("generic", element);
+    if (scrolls || (isEmpty && visible && isTitledIcon(element))) line ??= new OutlineLine("generic", element);
 
-    this.separate(line || tag === "br" ? "block" : flow, parent);
+    const { run } = this;
+    const edge = line || tag === "br" ? "block" : flow;
+    if (edge === "inline") run.enterInline(element, tag, style);
+    else run.separate(edge, parent);
+    if (tag === "img" && visible) this.visitAreas(element, line ?? parent);
     if (!opaqueTags.has(tag) && !(boxed && style.contentVisibility === "hidden")) {
-      this.visitChildren(element, tag, line ?? parent, visible, pointer || isControl || line?.role === "label");
+      const below = pointer || isControl || line?.role === "label";
+      if (!isEmpty) this.visitChildren(element, tag, first, line ?? parent, visible, below);
+      else if (visible && tag !== "br") this.addGeneratedText(element, line ?? parent);
     }
-    this.separate(line ? "block" : flow, line ?? parent);
+    if (edge === "inline") run.leaveInline(element, style);
+    else run.separate(edge, line ?? parent);
     if (!line) return;
     if (scrolls) line.states.push("scrollable");
     line.hasRef ||= scrolls;
     this.finish(line, element, tag, role);
     attachLine(line, parent);
-  }
-
-  /**
-   * Parts the text on the two sides of an element's edge.
-   * @param {Flow} flow
-   * @param {OutlineLine} line
-   */
-  separate(flow, line) {
-    if (flow === "word") this.run += " ";
-    else if (flow !== "inline") this.endRun(line);
   }
 
   admit() {
@@ -108,24 +102,49 @@ export class OutlineWalk {
   /**
    * @param {Element} element
    * @param {string} tag
+   * @param {Node | null} first
    * @param {OutlineLine} line
    * @param {boolean} visible
    * @param {boolean} pointer
    */
-  visitChildren(element, tag, line, visible, pointer) {
-    const { preformatted } = this;
-    this.preformatted ||= tag === "pre";
+  visitChildren(element, tag, first, line, visible, pointer) {
     this.depth++;
-    if (tag === "slot" || tag === "details") {
+    if (tag === "slot" || tag === "details" || tag === "switch") {
       for (const child of drawnChildren(element)) this.visitNode(child, line, visible, pointer);
     } else {
-      for (let child = dom.firstChild(shadowRootOf(element) ?? element); child; child = dom.nextSibling(child)) {
-        this.visitNode(child, line, visible, pointer);
-      }
+      for (let child = first; child; child = dom.nextSibling(child)) this.visitNode(child, line, visible, pointer);
     }
-    if (this.preformatted !== preformatted) this.endRun(line);
     this.depth--;
-    this.preformatted = preformatted;
+  }
+
+  /**
+   * The links of an image map are never displayed themselves.
+   * @param {Element} image
+   * @param {OutlineLine} parent
+   */
+  visitAreas(image, parent) {
+    const map = dom.attr(image, "usemap")?.slice(1);
+    if (!map) return;
+    const name = CSS.escape(map);
+    for (const area of dom.queryAll(dom.root(image), `map:is([name=${name}],#${name}) area[href]`)) {
+      const line = new OutlineLine("link", area);
+      line.control = line.hasRef = true;
+      this.finish(line, area, "area", "link");
+      parent.add(line);
+    }
+  }
+
+  /**
+   * An empty element is there for what a style sheet puts in it, which may be words: a badge, an editor's placeholder.
+   * @param {Element} element
+   * @param {OutlineLine} line
+   */
+  addGeneratedText(element, line) {
+    if (!mayHaveGeneratedText(element)) return;
+    const text = legibleText(generatedText(element, "::before") + generatedText(element, "::after"));
+    if (!/[\p{L}\p{N}]{2}|\d/u.test(text)) return;
+    this.run.end(line);
+    line.add(textLine(this.withinTextLimit(text), element));
   }
 
   /**
@@ -137,9 +156,7 @@ export class OutlineWalk {
   visitNode(node, line, visible, pointer) {
     if (node instanceof Element) this.visit(node, line, pointer);
     else if (visible && node instanceof Text && this.chars <= maxOutlineChars) {
-      const { data } = node;
-      if (!this.runStart && /\S/.test(data)) this.runStart = node;
-      this.run += this.withinTextLimit(data);
+      this.run.add(this.withinTextLimit(node.data), node);
     }
   }
 
@@ -153,16 +170,6 @@ export class OutlineWalk {
     if (text.length <= room) return text;
     this.cut = `the document has over ${maxOutlineChars} characters of text`;
     return text.slice(0, Math.max(0, text.lastIndexOf(" ", room)));
-  }
-
-  /** @param {OutlineLine} parent */
-  endRun(parent) {
-    const { run, runStart } = this;
-    this.run = "";
-    if (!runStart) return;
-    this.runStart = null;
-    const texts = this.preformatted ? run.split("\n").map((text) => text.trimEnd()) : [legibleText(run)];
-    for (const text of texts) if (text) parent.add(textLine(text, runStart));
   }
 
   /**
@@ -203,14 +210,20 @@ export class OutlineWalk {
       return;
     }
     if (line.states[0] === "clickable") settleClickable(line, element);
-    if (plainTags.has(tag) && !line.control && !dom.hasAttrs(element)) return;
+    if (role === "button") absorbClickableParts(line);
+    if (plainTags.has(tag) && !line.control && !(dom.hasAttrs(element) && dom.matches(element, tellingAttributes))) {
+      return;
+    }
     nameLine(line, element, role);
+    // Many elements can take their names from one long text.
+    if (dom.hasAttr(element, "aria-labelledby")) line.name = this.withinTextLimit(line.name);
     addStates(line, element, role);
-    if (role === "link") line.url = dom.attr(element, "href") ?? "";
+    if (role === "link") line.url = hrefOf(element) ?? "";
     else if (tag !== "button" || role !== "button") readValue(line, element);
     if (opaqueTags.has(tag)) line.text = this.withinTextLimit(line.text);
     const isMute = line.control && line.children.length === 0 && !line.name && !line.text;
-    const hint = isMute && markupHintOf(element);
+    if (isMute && line.states[0] === "clickable" && !isVisible(element)) line.control = line.hasRef = false;
+    const hint = isMute && line.control && markupHintOf(element);
     if (hint) line.states.push(`hint=${hint}`);
   }
 
@@ -232,27 +245,4 @@ export class OutlineWalk {
       dropTextGivenBy(nameOf(control), line);
     }
   }
-}
-
-/** @typedef {"inline" | "word" | "block" | "tablePart"} Flow How an element sits in the text around it. */
-
-/**
- * @param {string} display
- * @returns {Flow}
- */
-function flowOf(display) {
-  if (display === "inline" || display === "contents" || display === "ruby") return "inline";
-  if (display.startsWith("inline")) return "word";
-  return display.startsWith("table-") ? "tablePart" : "block";
-}
-
-/**
- * A flex row makes blocks of its children, which still read as one line.
- * @param {Element} element
- */
-function isInFlexRow(element) {
-  const parent = dom.parentElement(element);
-  if (!parent) return false;
-  const style = liveStyleOf(parent);
-  return style.display.endsWith("flex") && style.flexDirection === "row";
 }
