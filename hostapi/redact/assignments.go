@@ -44,9 +44,14 @@ func (s *scanner) assignment(i int) int {
 		s.part(i)
 		return 0
 	}
-	place := classify(k.name)
-	if !colon {
+	var place secrecy
+	switch {
+	case !colon:
 		place = classifyParameter(k.name)
+	case k.quote.end == 0 && s.at(k.before) == ' ' && isLetter(s.at(k.before-1)) && !isCookieHeader(k.name): // in a sentence
+		place = classifyLabel(k.name)
+	default:
+		place = classify(k.name)
 	}
 	if place == ordinary {
 		return 0

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"encoding/base64"
+	"strings"
+)
 
 // token recognizes a credential by its form, around the landmark at i. It returns where the
 // credential ends, or 0.
@@ -8,7 +11,10 @@ func (s *scanner) token(i int) int {
 	switch rest := s.text[i:]; {
 	case rest[0] == 'J':
 		if s.at(i-1) == 'y' && s.at(i-2) == 'e' && !isWord(s.at(i-3)) {
-			return s.jwt(i - 2)
+			if end := s.jwt(i - 2); end > 0 {
+				return end
+			}
+			return s.encodedJSON(i - 2)
 		}
 	case strings.HasPrefix(rest, "Bearer "), strings.HasPrefix(rest, "Basic "):
 		return s.afterScheme(i)
@@ -36,6 +42,22 @@ func (s *scanner) jwt(start int) int {
 		return 0
 	}
 	return s.hideToken(start, end)
+}
+
+// encodedJSON hides the base64 at start, all of it, if the JSON in it holds a secret.
+func (s *scanner) encodedJSON(start int) int {
+	if start < s.encodedRead || s.depth == deepestEscape {
+		return 0
+	}
+	s.encodedRead = s.skip(start, func(c byte) bool { return isWord(c) || c == '+' || c == '/' })
+	letters := strings.ReplaceAll(strings.ReplaceAll(s.text[start:s.encodedRead], "-", "+"), "_", "/")
+	plain, _ := base64.RawStdEncoding.DecodeString(letters) // A cut one gives its start.
+	inner := scanner{known: s.known, text: string(plain), depth: s.depth + 1}
+	if inner.scan(); len(inner.spans) == 0 {
+		return 0
+	}
+	s.values = append(s.values, inner.values...)
+	return s.hideToken(start, s.skip(s.encodedRead, func(c byte) bool { return c == '=' }))
 }
 
 func (s *scanner) afterScheme(i int) int {

@@ -17,7 +17,7 @@ func (r *Redactor) Header(name, value string) string {
 			break
 		}
 		for _, cookie := range s.values {
-			r.Learn(cookie)
+			r.learnWithParts(cookie)
 		}
 		return replace(value, s.spans)
 	case strings.EqualFold(name, "www-authenticate"): // A challenge may hold a nonce, but is not worth learning.
@@ -52,8 +52,21 @@ func isScheme(word string) bool {
 // LearnCookie learns a cookie's value, unless it is a preference such as a language or a time zone.
 func (r *Redactor) LearnCookie(name, value string) {
 	if value = strings.Trim(value, `"`); credentialCookie(name, value) {
-		r.Learn(value)
-		r.Text(value) // It may be a document with secrets of its own to learn.
+		r.learnWithParts(value)
+	}
+}
+
+// learnWithParts serves cookies that pack several things, such as a signed session id, or a message for
+// the next page with the token that was just made.
+func (r *Redactor) learnWithParts(cookie string) {
+	if !r.remember(&r.known.seen, cookie) {
+		return
+	}
+	r.Text(cookie) // It may be a document with secrets of its own to learn.
+	for part := range strings.FieldsFuncSeq(unescape(cookie, '%', nil), func(c rune) bool { return c >= 0x80 || !isWord(byte(c)) }) {
+		if looksRandom(part) {
+			r.Learn(part)
+		}
 	}
 }
 

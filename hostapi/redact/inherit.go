@@ -9,7 +9,11 @@ import (
 func (r *Redactor) LearnFrom(other *Redactor) {
 	other.mu.RLock()
 	typed, seen := other.known.typed.list(), other.known.seen.list()
+	fields := slices.Clone(other.known.fields)
 	other.mu.RUnlock()
+	r.mu.Lock()
+	r.known.fields = append(r.known.fields, fields...)
+	r.mu.Unlock()
 	for _, value := range typed {
 		r.remember(&r.known.typed, value)
 	}

@@ -51,7 +51,7 @@ func describes(key, text string) secrecy {
 // scanJSON scans a text that is made of JSON's tokens alone, and reports whether it is. The text may
 // be cut, nested to any depth, or hold one document a line.
 func (s *scanner) scanJSON() bool {
-	start := s.skip(0, isSpace)
+	start := s.skip(len(s.text)-len(strings.TrimPrefix(s.text, "\ufeff")), isSpace)
 	if c := s.at(start); c != '{' && c != '[' && c != '"' {
 		return false
 	}

@@ -20,6 +20,7 @@ const (
 // known is every value that a redactor has learned.
 type known struct {
 	typed, seen recentValues
+	fields      []field
 	allowed     map[string]bool
 }
 

@@ -135,6 +135,7 @@ func (r *Redactor) find(text string, form bool) findings {
 	defer r.mu.RUnlock()
 	s := scanner{known: &r.known, text: text, form: form}
 	s.scan()
+	s.typedFields()
 	return s.findings
 }
 

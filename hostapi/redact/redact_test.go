@@ -70,6 +70,14 @@ func TestShortOrPlainValuesAreNotLearned(t *testing.T) {
 	}
 }
 
+func TestATokenInsideACookieIsLearned(t *testing.T) {
+	r, token := New(), fmt.Sprintf("%x", sha256.Sum256(nil))
+	r.Header("Set-Cookie", "flash=info%3D"+token+"%26success%3DGenerated; Path=/")
+	if got := r.Text("<p>Generated</p><p>" + token + "</p>"); got != "<p>Generated</p><p>"+Marker+"</p>" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestATypedPasswordOutlivesAFloodOfTokens(t *testing.T) {
 	r := New()
 	r.LearnPassword("hunter2")
@@ -114,7 +122,7 @@ func TestRepeatsAndDepthCostLinearTime(t *testing.T) {
 	for _, unit := range []string{
 		"[", `{"a":`, "key=", "?key=", "token:[", `<input a="`, "<token>", "<a ", "token:'", "://", "Bearer ", "eyJ", ".eyJ", `\`, "%25",
 		"&amp;", "sk-", " sk-a", "cookie: ", "cookie:", "Content-Disposition: form-data; name=key\n\n", "-BEGIN PRIVATE KEY-----", `("token","`,
-		"<key><![CDATA[", "key:", `"key":1,`, "AKIA", "/AIza", "<key>token</key>", "<a @", `["token",`, " token=", "token:\n", "SG.Zx81kQp0Lm3Vb7Ty.", "token/", "a",
+		"<key><![CDATA[", "key:", `"key":1,`, "AKIA", "/AIza", "<key>token</key>", "<a @", `["token",`, " token=", "token:\n", "SG.Zx81kQp0Lm3Vb7Ty.", "token/", "a", "/eyJh",
 	} {
 		text := strings.Repeat(unit, 1<<17/len(unit)) + "\n" + `{"token":"abc"}`
 		if strings.Contains(New().Text(text), "abc") {

@@ -26,7 +26,7 @@ type scanner struct {
 	depth int  // how many layers of escapes were undone to get the text
 
 	// How far each kind of look-ahead has read. Never reading the same bytes again keeps the cost linear.
-	escapesRead, tagsRead, containersRead, bareRead, partsRead, keysRead, cookiesRead int
+	escapesRead, tagsRead, containersRead, bareRead, partsRead, keysRead, cookiesRead, encodedRead int
 }
 
 // The bytes at which something secret can be recognized.

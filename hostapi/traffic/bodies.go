@@ -130,7 +130,7 @@ func (r *Recorder) collectBody(x *exchange) {
 			x.response = netlog.Side{Chars: received, Truncated: true, Note: "longer than the " + strconv.Itoa(largestBody>>20) + " MB that the browser keeps"}
 		})
 		return
-	case response.Headers.get("content-length") == "0":
+	case response.Headers.get("content-length") == "0" && received == 0: // A 304 may say so of a body from the cache.
 		r.locked(func() { x.response.HasBody = true })
 		return
 	}
@@ -153,13 +153,13 @@ func mayHaveBody(request *Request, response *Response) bool {
 	return request.Method != http.MethodHead && response.Status != http.StatusNoContent && response.Status != http.StatusResetContent
 }
 
-func (r *Recorder) keepPostData(x *exchange, postData string) {
+func (r *Recorder) keepPostData(x *exchange, e Event) {
 	if !x.HasPostData {
 		return
 	}
 	contentType := x.headers.get("content-type")
-	if postData != "" {
-		r.keep(x, &x.request, decodeRequest(postData, x.headers), contentType)
+	if e.postData != "" {
+		r.keep(x, &x.request, decodeRequest(e.postData, x.headers), contentType)
 		return
 	}
 	paid := r.owed.add()
@@ -169,6 +169,9 @@ func (r *Recorder) keepPostData(x *exchange, postData string) {
 			side := netlog.Side{Note: "the browser did not hand it over"}
 			if err == nil {
 				side = decodeRequest(string(result.PostData), x.headers)
+			} else if e.aroundFiles != "" {
+				side = decodeRequest(e.aroundFiles, x.headers)
+				side.Note = "the browser did not hand over the contents of its files"
 			}
 			r.keep(x, &x.request, side, contentType)
 		})

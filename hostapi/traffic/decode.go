@@ -12,13 +12,16 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
 	"github.com/sitehand/sitehand/scripts/plugins/sdk"
 )
 
 func decodeResponse(result network.GetResponseBodyResult, contentType string) netlog.Side {
-	if result.Base64encoded {
+	// The browser passes bytes on as text if they are valid UTF-8, which UTF-16 and ISO-2022-JP can be.
+	if result.Base64encoded || bytes.IndexByte(result.Body, 0) >= 0 || bytes.IndexByte(result.Body, 0x1b) >= 0 && strings.Contains(contentType, "2022") {
 		return decode(result.Body, contentType, false)
 	}
 	return textSide(string(result.Body), longestBodyChars, false)
@@ -58,16 +61,23 @@ func unpacked(data, encoding string) string {
 // decode reads bytes by their declared charset, else as UTF-8, else not at all.
 func decode(data []byte, contentType string, cut bool) netlog.Side {
 	mimeType, parameters, _ := mime.ParseMediaType(contentType)
-	if charset, err := htmlindex.Get(parameters["charset"]); err == nil {
-		if text, err := charset.NewDecoder().Bytes(data); err == nil {
-			return textSide(string(text), longestBodyChars, cut)
+	label := parameters["charset"]
+	if label == "" && namesText(mimeType) && (bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))) {
+		label = "utf-16"
+	}
+	if charset, err := htmlindex.Get(label); err == nil {
+		if text, _, err := transform.Bytes(unicode.BOMOverride(charset.NewDecoder()), data); err == nil {
+			return textSide(strings.ToValidUTF8(string(text), "\uFFFD"), longestBodyChars, cut)
 		}
 	}
-	isText := strings.HasPrefix(mimeType, "text/") || isJSON(mimeType) || strings.HasSuffix(mimeType, "xml")
-	if bytes.IndexByte(data, 0) < 0 && (isText || utf8.Valid(data)) {
+	if bytes.IndexByte(data, 0) < 0 && (namesText(mimeType) || utf8.Valid(data)) {
 		return textSide(strings.ToValidUTF8(string(data), "\uFFFD"), longestBodyChars, cut)
 	}
 	return netlog.Side{Base64Chars: base64.StdEncoding.EncodedLen(len(data)), Note: "binary, so not stored"}
+}
+
+func namesText(mimeType string) bool {
+	return strings.HasPrefix(mimeType, "text/") || isJSON(mimeType) || strings.HasSuffix(mimeType, "xml")
 }
 
 func textSide(text string, limit int, cut bool) netlog.Side {

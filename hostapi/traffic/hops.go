@@ -41,12 +41,10 @@ func (m *monitor) begin(target page.Target, e *requestEvent) {
 		return
 	}
 	var postData strings.Builder
+	whole := true
 	for _, entry := range e.Request.PostDataEntries {
-		if len(entry.Bytes) == 0 { // a file or a blob
-			postData.Reset()
-			break
-		}
 		postData.Write(entry.Bytes)
+		whole = whole && len(entry.Bytes) > 0
 	}
 	r := &Request{
 		ID: string(e.RequestID), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type), FrameID: e.FrameID,
@@ -81,7 +79,11 @@ func (m *monitor) begin(target page.Target, e *requestEvent) {
 		m.emit(Event{Stage: Answered, Request: r.RedirectedFrom})
 		m.emit(Event{Stage: Finished, Request: r.RedirectedFrom})
 	}
-	m.emit(Event{Sent, r, postData.String()})
+	if whole {
+		m.emit(Event{Stage: Sent, Request: r, postData: postData.String()})
+	} else {
+		m.emit(Event{Stage: Sent, Request: r, aroundFiles: postData.String()})
+	}
 	r.stack = nil
 }
 

@@ -42,6 +42,8 @@ type Event struct {
 	Request *Request
 	// postData comes with Sent. The monitor keeps thousands of requests, so it does not keep their bodies.
 	postData string
+	// aroundFiles takes its place for a body with files or blobs in it, and has the rest.
+	aroundFiles string
 }
 
 // monitor turns the Network events of all of a page's targets into Events.

@@ -59,14 +59,16 @@ func TestBodiesAreUnpackedAndDecoded(t *testing.T) {
 	s := openShop(t, map[string]string{})
 	want := map[string]string{
 		"/plain": "你好 é", "/cyrillic": "Привет", "/gbk": `"你好"`, "/gzip": `{"packed":true}`, "/binary": "",
-		"/mislabelled": `{"token":"«redacted»"}`,
+		"/mislabelled": `{"token":"«redacted»"}`, "/wide": "[1]", "/marked": "[é]",
 	}
 	for path := range want {
 		s.run(`await (await fetch("` + path + `")).arrayBuffer()`)
 	}
 	s.run(`const body = await new Response(new Blob(['{"pw":"a"}']).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
 		await (await fetch("/api/packed", {method: "POST", headers: {"Content-Encoding": "gzip"}, body})).text()`)
+	s.run(`for (const _ of [1, 2]) await (await fetch("/tagged")).text()`)
 	out := s.export()
+	s.equal("revalidated", find(out, "/tagged")[1].Response.Body, "kept")
 	s.equal("packed request", s.one(out, "/api/packed").Request.Body, `{"pw":"«redacted»"}`)
 	for path, body := range want {
 		s.equal(path, s.one(out, path).Response.Body, body)

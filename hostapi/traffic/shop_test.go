@@ -70,6 +70,8 @@ func routes(files map[string]string) http.Handler {
 	answer("/plain", "text/plain", fixed("你好 é"))
 	answer("/cyrillic", "text/plain; charset=windows-1251", fixed("\xcf\xf0\xe8\xe2\xe5\xf2"))
 	answer("/gbk", "application/json; charset=gbk", fixed("\"\xc4\xe3\xba\xc3\""))
+	answer("/wide", "application/json; charset=utf-16le", fixed("[\x001\x00]\x00"))
+	answer("/marked", "application/json", fixed("\xfe\xff\x00[\x00\xe9\x00]"))
 	answer("/binary", "application/octet-stream", fixed("\x00\xff\xfe"))
 	answer("/mislabelled", "application/octet-stream", fixed(`{"token":"abc"}`))
 	answer("/long", "text/plain", func(r *http.Request) string {
@@ -83,6 +85,15 @@ func routes(files map[string]string) http.Handler {
 		packed := gzip.NewWriter(w)
 		_, _ = io.WriteString(packed, `{"packed":true}`)
 		_ = packed.Close()
+	})
+	mux.HandleFunc("/tagged", func(w http.ResponseWriter, r *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack() // net/http leaves the length out of a 304
+		status, body := "200 OK", "kept"
+		if r.Header.Get("If-None-Match") != "" {
+			status, body = "304 Not Modified", ""
+		}
+		_, _ = fmt.Fprintf(conn, "HTTP/1.1 %s\r\nETag: \"a\"\r\nCache-Control: no-cache\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", status, len(body), body)
+		_ = conn.Close()
 	})
 	mux.HandleFunc("/empty", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	mux.HandleFunc("/broken", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })

@@ -74,7 +74,7 @@ func (r *Recorder) begin(e Event) {
 	}
 	r.open[request.chain.id] = x
 	r.mu.Unlock()
-	r.keepPostData(x, e.postData)
+	r.keepPostData(x, e)
 	if request.Type != "document" {
 		r.blame(x, request.stack)
 	}

@@ -39,6 +39,11 @@ type action struct {
 	Selector string `json:"selector"`
 	Role     string `json:"role"`
 	Name     string `json:"name"`
+	// Secrets come in a report of their own: the fields with passwords that the action may send off.
+	Secrets []struct {
+		Name  string `json:"name"`
+		Value string `json:"value"`
+	} `json:"secrets"`
 
 	frame    *page.Frame
 	context  runtime.ExecutionContextID
@@ -110,9 +115,15 @@ func (r *Recorder) onAction(s *cdp.Session, e *runtime.EventBindingCalled) {
 	}
 	a := &action{context: e.ExecutionContextID}
 	a.frame, _ = r.page.FrameOf(s, e.ExecutionContextID)
-	reported := a.frame != nil && jsonx.Unmarshal([]byte(e.Payload), a) == nil
+	reported := jsonx.Unmarshal([]byte(e.Payload), a) == nil && a.frame != nil
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	for _, field := range a.Secrets {
+		r.redactor.LearnField(field.Name, field.Value)
+	}
+	if a.Secrets != nil {
+		return
+	}
 	for _, earlier := range r.actions.recent {
 		earlier.handling = false
 	}

@@ -81,3 +81,30 @@ func TestTriggersCrossFramesShadowRootsAndRouters(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatTheUserTypesAsAPasswordIsRedactedUnderAnyName(t *testing.T) {
+	s := openShop(t, map[string]string{"/done": "Done", "/": `
+		<form method="post" action="/done" enctype="multipart/form-data">
+			<input name="who" value="summer"><input type="password" name="k"><input type="file" name="f"><button>Go</button>
+		</form>
+		<input type="password" id="other">
+		<script>
+			const picked = new DataTransfer();
+			picked.items.add(new File(["text"], "a.txt"));
+			document.forms[0].f.files = picked.files;
+			document.forms[0].onsubmit = (e) => { navigator.sendBeacon("/api/audit?k=" + e.target.k.value + "&x=" + other.value); };
+		</script>`})
+	for field, text := range map[string]string{"document.forms[0].k": "summer", "other": "tea4two"} {
+		s.click(field)
+		_, err := cdp.Do(t.Context(), s.page.Session(), input.InsertText, input.InsertTextParams{Text: text})
+		s.must(err)
+	}
+	s.click(`document.querySelector("button")`)
+	out := s.export("/done")
+	s.one(out, "/api/audit?k=«redacted»&x=«redacted»")
+	for _, part := range []string{"name=\"who\"\r\n\r\nsummer\r\n", "name=\"k\"\r\n\r\n«redacted»\r\n", `filename="a.txt"`} {
+		if request := s.one(out, "/done").Request; !strings.Contains(request.Body, part) {
+			t.Errorf("%q is not in %+v", part, request)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import { collapseSpace, dom } from "../aria/dom.js";
 import { nameOf } from "../aria/names.js";
 import { roleOf } from "../aria/roles.js";
 import { uniqueSelectorOf } from "../selectors/unique.js";
+import { watchSecretFields } from "./typed.js";
 
 const actionEvents = ["pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop"];
 const actionControls =
@@ -31,6 +32,7 @@ export function reportActions(binding) {
   /** @param {string} text */
   const send = (text) => Reflect.get(globalThis, binding)?.(text);
   const options = { capture: true, passive: true, signal: actionReporting.signal };
+  watchSecretFields(send, options);
   for (const type of actionEvents) addEventListener(type, (event) => reportAction(event, send), options);
 }
 
