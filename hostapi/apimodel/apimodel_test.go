@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
 	"github.com/sitehand/sitehand/scripts/plugins/record"
@@ -29,8 +30,8 @@ func get(url, response string) netlog.Entry { return entry("GET", url, 200, "", 
 
 func render(t testing.TB, entries ...netlog.Entry) map[string]string {
 	t.Helper()
-	credentials := Credentials(pageURL, entries, entries, nil)
-	log := netlog.Log{Entries: entries, Endpoints: Endpoints(pageURL, entries, credentials), Credentials: credentials}
+	tracer := NewTracer(pageURL, entries, entries, nil, redact.New())
+	log := netlog.Log{Entries: entries, Endpoints: Endpoints(pageURL, entries, tracer), Credentials: tracer.Credentials}
 	files := map[string]string{}
 	bundle := sdk.NewBundle(func(name string, data []byte) error {
 		files[name] += string(data)
@@ -115,6 +116,7 @@ func FuzzAnyTrafficRendersAsValidJSON(f *testing.F) {
 	f.Add("/a/1?x=%zz&&=", "application/json", `{"a":[{"b":"cut`)
 	f.Add("//{x}/%", "multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=a\r\n\r\n1")
 	f.Add("/graphql?query={a}", "text/event-stream", "data: {\"a\":1,\"a\":nul}\n\ndata:\xff")
+	f.Add("/«redacted»?a=«redacted»«redacted»", formType, "a=b «redacted»&a=«redacted»")
 	f.Add("/v", formType, strings.Repeat("[", 100_000))
 	f.Add("/{id}/1", "application/x-ndjson", "[1,\n{\"\":{}}")
 	f.Fuzz(func(t *testing.T, url, contentType, body string) {

@@ -18,6 +18,7 @@ const mostListed = 8
 // sample is one call of one operation. A batch makes several out of one entry.
 type sample struct {
 	*netlog.Entry
+	index             int // of the entry
 	url               *url.URL
 	origin            string
 	segments          []segment
@@ -25,8 +26,8 @@ type sample struct {
 	request, response string // the bodies, or this operation's part of them
 }
 
-// Endpoints groups redacted entries, busiest first. credentials may be nil.
-func Endpoints(pageURL string, entries []netlog.Entry, credentials []netlog.Credential) []netlog.Endpoint {
+// Endpoints groups redacted entries, busiest first. Without a tracer, their calls keep the marker for each credential.
+func Endpoints(pageURL string, entries []netlog.Entry, tracer *Tracer) []netlog.Endpoint {
 	samples := samplesOf(entries)
 	findVariableSegments(samples)
 	groups := groupBy(samples, func(s *sample) string {
@@ -34,7 +35,7 @@ func Endpoints(pageURL string, entries []netlog.Entry, credentials []netlog.Cred
 	})
 	slices.SortStableFunc(groups, func(a, b []*sample) int { return len(b) - len(a) })
 
-	site := newSite(pageURL, credentials)
+	site := newSite(pageURL, tracer)
 	endpoints := make([]netlog.Endpoint, len(groups))
 	names, titles := uniqueNames{}, uniqueNames{}
 	for i, group := range groups {
@@ -52,7 +53,7 @@ func samplesOf(entries []netlog.Entry) (samples []*sample) {
 		if !ok || entry.Type == netlog.Document {
 			continue
 		}
-		whole := sample{Entry: entry, url: parsed, origin: originOf(parsed), request: entry.Request.Body, response: entry.Response.Body}
+		whole := sample{Entry: entry, index: i, url: parsed, origin: originOf(parsed), request: entry.Request.Body, response: entry.Response.Body}
 		for _, s := range splitOperations(whole) {
 			s.segments = segmentsOf(parsed.Opaque)
 			samples = append(samples, &s)
@@ -92,17 +93,12 @@ func groupBy[Item any, Key comparable](items []Item, keyOf func(Item) Key) (grou
 // site is what all endpoints share.
 type site struct {
 	origin, host string
-	credentials  []netlog.Credential
-	indexes      map[credentialKey]int
+	tracer       *Tracer // may be nil
 }
 
-func newSite(pageURL string, credentials []netlog.Credential) site {
+func newSite(pageURL string, tracer *Tracer) site {
 	page, _ := parseURL(pageURL)
-	s := site{originOf(page), page.Host, credentials, map[credentialKey]int{}}
-	for i, c := range credentials {
-		s.indexes[keyOf(c.Origin, c.In, c.Name)] = i
-	}
-	return s
+	return site{originOf(page), page.Host, tracer}
 }
 
 func (s site) endpoint(samples []*sample) netlog.Endpoint {
@@ -135,10 +131,8 @@ func (s site) endpoint(samples []*sample) netlog.Endpoint {
 
 	best := bestSample(samples)
 	e.Call = s.call(best)
-	for _, slot := range secretSlots(best.Entry) {
-		if index, ok := s.indexes[keyOf(best.origin, slot.in, slot.name)]; ok && !slices.Contains(e.Credentials, index) {
-			e.Credentials = append(e.Credentials, index)
-		}
+	if s.tracer != nil {
+		e.Credentials = s.tracer.credentialsOf(best)
 	}
 	return e
 }

@@ -7,19 +7,21 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
-	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
 // longestCallBody bounds the body that a call spells out.
 const longestCallBody = 20_000
 
+const socketProtocols = "Sec-WebSocket-Protocol"
+
 // call returns a JavaScript expression that repeats the sample, reading each credential from where the page keeps it.
 func (s site) call(sample *sample) string {
-	target := s.target(sample)
+	fill := s.tracer.fillerFor(sample)
+	target := s.target(sample, fill)
 	switch sample.Type {
 	case netlog.WebSocket:
-		if protocols := sample.Request.Header("sec-websocket-protocol"); protocols != "" {
-			target += ", " + quote(protocols) + `.split(", ")`
+		if protocols := sample.Request.Header(socketProtocols); protocols != "" {
+			target += ", (" + fill.code(netlog.InHeader, socketProtocols, protocols) + `).split(", ")`
 		}
 		return "new WebSocket(" + target + `).addEventListener("message", (event) => console.log(event.data))`
 	case netlog.EventSource:
@@ -32,13 +34,13 @@ func (s site) call(sample *sample) string {
 	for _, header := range ownHeaders(sample.Entry) {
 		// A FormData body brings a boundary of its own.
 		if !strings.EqualFold(header.name, "content-type") || mimeTypeOf(header.value) != multipartType {
-			headers = append(headers, quote(header.name)+": "+s.value(sample, netlog.InHeader, header.name, header.value))
+			headers = append(headers, quote(header.name)+": "+fill.code(netlog.InHeader, header.name, header.value))
 		}
 	}
 	if headers != nil {
 		options = append(options, "headers: "+block("{", headers, "}", "  "))
 	}
-	if body := s.body(sample); body != "" {
+	if body := fill.body(sample); body != "" {
 		options = append(options, "body: "+body)
 	}
 	// Another origin that allows everyone refuses a call with credentials, so ask only where they were sent.
@@ -56,56 +58,41 @@ func block(opener string, lines []string, closer, indent string) string {
 	return opener + inner + strings.Join(lines, ","+inner) + ",\n" + indent + closer
 }
 
-// read returns the expression for a redacted value, or "" if it is not one or has no known source.
-func (s site) read(sample *sample, in, name, value string) string {
-	index, known := s.indexes[keyOf(sample.origin, in, name)]
-	if !known || !strings.HasSuffix(value, record.Marker) || s.credentials[index].Read == "" {
-		return ""
-	}
-	if scheme := strings.TrimSuffix(value, record.Marker); scheme != "" {
-		return quote(scheme) + " + " + s.credentials[index].Read
-	}
-	return s.credentials[index].Read
+func (f filler) code(in, name, value string) string {
+	code, _ := f.value(slot{in, name, value})
+	return code
 }
 
-func (s site) value(sample *sample, in, name, value string) string {
-	if read := s.read(sample, in, name, value); read != "" {
-		return read
-	}
-	return quote(value)
-}
-
-func (s site) target(sample *sample) string {
-	text := sample.url.Opaque
-	if sample.origin != s.origin || strings.HasPrefix(text, "//") {
-		text = sample.origin + text
-	}
-	if sample.url.RawQuery == "" {
-		return quote(text)
-	}
+func (s site) target(sample *sample, fill filler) string {
 	var pieces []string
+	text := ""
+	if sample.origin != s.origin || strings.HasPrefix(sample.url.Opaque, "//") {
+		text = sample.origin
+	}
+	if path, filled := fill.value(slot{in: netlog.InPath, value: sample.url.Opaque}); filled {
+		pieces, text = []string{quote(text), path}, ""
+	} else {
+		text += sample.url.Opaque
+	}
 	separator := "?"
-	for pair := range strings.SplitSeq(sample.url.RawQuery, "&") {
+	for pair := range strings.FieldsFuncSeq(sample.url.RawQuery, func(c rune) bool { return c == '&' }) {
 		name, value, _ := strings.Cut(pair, "=")
-		if read := s.read(sample, netlog.InQuery, queryUnescape(name), queryUnescape(value)); read != "" {
-			pieces, text = append(pieces, quote(text+separator+name+"="), "encodeURIComponent("+read+")"), ""
+		if code, filled := fill.value(slot{netlog.InQuery, queryUnescape(name), queryUnescape(value)}); filled {
+			pieces, text = append(pieces, quote(text+separator+name+"="), "encodeURIComponent("+code+")"), ""
 		} else {
 			text += separator + pair
 		}
 		separator = "&"
 	}
-	if text != "" {
-		pieces = append(pieces, quote(text))
-	}
-	return strings.Join(pieces, " + ")
+	return joinCode(append(pieces, quote(text)))
 }
 
-func (s site) body(sample *sample) string {
+func (f filler) body(sample *sample) string {
 	contentType := sample.Request.Header("content-type")
 	fields := formFields(contentType, sample.request)
 	switch value := parseJSON(sample.request); {
 	case mimeTypeOf(contentType) == multipartType:
-		return s.formPairs(sample, fields) + ".reduce((form, [name, value]) => (form.append(name, value), form), new FormData())"
+		return f.formPairs(fields) + ".reduce((form, [name, value]) => (form.append(name, value), form), new FormData())"
 	case sample.Request.Base64Chars > 0:
 		return "new Blob([/* binary data */])"
 	case sample.request == "":
@@ -113,39 +100,39 @@ func (s site) body(sample *sample) string {
 	case len(sample.request) > longestCallBody:
 		return `"" /* too long to repeat here: see network.jsonl */`
 	case fields != nil:
-		return "new URLSearchParams(" + s.formPairs(sample, fields) + ")"
+		return "new URLSearchParams(" + f.formPairs(fields) + ")"
 	case value.Exists() && gjson.Valid(sample.request) && !strings.Contains(sample.request, `"__proto__"`):
 		var out strings.Builder
 		writeJSON(&out, value, jsonStyle{
 			fits:   func(int, bool) bool { return true },
-			scalar: func(path string, value gjson.Result) string { return s.jsonScalar(sample, path, value) },
+			scalar: f.jsonScalar,
 		}, "", "  ")
 		return "JSON.stringify(" + out.String() + ")"
 	}
-	return quote(sample.request)
+	return f.code(wholeBody, "", sample.request)
 }
 
-func (s site) jsonScalar(sample *sample, path string, value gjson.Result) string {
+func (f filler) jsonScalar(path string, value gjson.Result) string {
 	switch {
 	case value.Type == gjson.String:
-		return s.value(sample, netlog.InBody, path, value.Str)
+		return f.code(netlog.InBody, path, value.Str)
 	case value.Type == gjson.Number && len(value.Raw) > 15: // JavaScript would round it
 		return "JSON.rawJSON(" + quote(value.Raw) + ")"
 	}
 	return value.Raw
 }
 
-func (s site) formPairs(sample *sample, fields []field) string {
+func (f filler) formPairs(fields []field) string {
 	if len(fields) == 0 {
 		return "[]"
 	}
 	pairs := make([]string, len(fields))
-	for i, f := range fields {
-		value := `new File(["…"], ` + quote(f.value) + ")"
-		if !f.isFile {
-			value = s.value(sample, netlog.InBody, f.name, cutText(f.value, longestCallBody))
+	for i, field := range fields {
+		value := `new File(["…"], ` + quote(field.value) + ")"
+		if !field.isFile {
+			value = f.code(netlog.InBody, field.name, cutText(field.value, longestCallBody))
 		}
-		pairs[i] = "[" + quote(f.name) + ", " + value + "]"
+		pairs[i] = "[" + quote(field.name) + ", " + value + "]"
 	}
 	return block("[", pairs, "]", "  ")
 }

@@ -15,6 +15,7 @@ import (
 const (
 	mostCredentials = 60
 	mostValues      = 3
+	mostTraced      = 2 * mostCredentials * mostValues // with those in calls
 )
 
 // slot is a place in a request, with the value there.
@@ -56,48 +57,75 @@ func jsonStrings(fields []field, value gjson.Result, path string, depth int) []f
 
 // secretSlots returns the slots of a redacted entry that held a secret, perhaps after one word such as Bearer.
 func secretSlots(e *netlog.Entry) []slot {
-	return slices.DeleteFunc(slotsOf(e), func(s slot) bool {
-		scheme, secret := strings.CutSuffix(s.value, redact.Marker)
-		return !secret || strings.IndexByte(scheme, ' ') != len(scheme)-1
-	})
+	return slices.DeleteFunc(slotsOf(e), func(s slot) bool { return !s.isCredential() })
 }
 
-type credentialKey struct{ origin, in, name string }
+func (s slot) isCredential() bool {
+	scheme, secret := strings.CutSuffix(s.value, redact.Marker)
+	return secret && strings.IndexByte(scheme, ' ') == len(scheme)-1
+}
 
-func keyOf(origin, in, name string) credentialKey {
-	if in == netlog.InHeader {
-		name = strings.ToLower(name)
+type credentialKey struct{ origin, in, name, scheme string }
+
+func keyOf(origin string, s slot) credentialKey {
+	if s.in == netlog.InHeader {
+		s.name = strings.ToLower(s.name)
 	}
-	return credentialKey{origin, in, name}
+	return credentialKey{origin, s.in, s.name, strings.TrimSuffix(s.value, redact.Marker)}
 }
 
-// Credentials finds the secrets that requests carry, and says where each comes from. raw and clean
-// are the same entries before and after redaction. The result holds nothing of raw or of places but names.
-func Credentials(pageURL string, raw, clean []netlog.Entry, places []Place) []netlog.Credential {
-	var credentials []netlog.Credential
+// Tracer finds where the secrets that requests carry come from. Nothing that it gives out holds one.
+type Tracer struct {
+	// Credentials are the places in requests that hold a secret and nothing else.
+	Credentials []netlog.Credential
+
+	site       site // without a tracer
+	raw, clean []netlog.Entry
+	places     []Place
+	redactor   *redact.Redactor
+	indexes    map[credentialKey]int
+	found      map[string]sources // by value
+}
+
+// NewTracer takes the same entries before and after redaction.
+func NewTracer(pageURL string, raw, clean []netlog.Entry, places []Place, redactor *redact.Redactor) *Tracer {
+	t := &Tracer{
+		site: newSite(pageURL, nil), raw: raw, clean: clean, places: places, redactor: redactor,
+		indexes: map[credentialKey]int{}, found: map[string]sources{},
+	}
 	values := map[credentialKey][]string{} // the latest first
 	counts := map[bool]int{}               // by whether they are cookies
 	for i := range slices.Backward(clean) {
 		target, _ := parseURL(clean[i].URL)
 		for _, s := range secretSlots(&clean[i]) {
-			key, scheme := keyOf(originOf(target), s.in, s.name), strings.TrimSuffix(s.value, redact.Marker)
+			key := keyOf(originOf(target), s)
 			known, seen := values[key]
 			if !seen && counts[s.in == netlog.InCookie] == mostCredentials || len(known) == mostValues {
 				continue
 			}
 			if !seen {
 				counts[s.in == netlog.InCookie]++
-				credentials = append(credentials, netlog.Credential{In: s.in, Name: s.name, Origin: key.origin, Scheme: scheme})
+				t.indexes[key] = len(t.Credentials)
+				t.Credentials = append(t.Credentials, netlog.Credential{In: s.in, Name: s.name, Origin: key.origin, Scheme: key.scheme})
 			}
-			values[key] = append(known, strings.TrimPrefix(valueIn(&raw[i], s), scheme))
+			values[key] = append(known, strings.TrimPrefix(valueIn(&raw[i], s), key.scheme))
 		}
 	}
-	t := tracer{newSite(pageURL, nil), raw, clean, places}
-	for i := range credentials {
-		c := &credentials[i]
-		t.trace(c, slices.Compact(values[keyOf(c.Origin, c.In, c.Name)]))
+	for i := range t.Credentials {
+		c := &t.Credentials[i]
+		t.trace(c, slices.Compact(values[keyOf(c.Origin, slot{c.In, c.Name, c.Scheme})]))
+		c.Source, c.Read = redactor.Text(c.Source), redactor.Text(c.Read)
 	}
-	return credentials
+	return t
+}
+
+func (t *Tracer) credentialsOf(s *sample) (indexes []int) {
+	for _, slot := range secretSlots(s.Entry) {
+		if index, ok := t.indexes[keyOf(s.origin, slot)]; ok && !slices.Contains(indexes, index) {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
 }
 
 func valueIn(raw *netlog.Entry, wanted slot) string {

@@ -49,6 +49,8 @@ var cases = []string{
 	"It has this signature:\n\n`run(job)`. It sent cookie: a=‹1›",
 	`state=‹eyJhY2Nlc3NfdG9rZW4iOiJoaWRkZW5JbkI2NHg5In0=›&cursor=eyJpZCI6MTIzfQ==`,
 	"\ufeff" + `[{"name":"password","value":"‹a›"}]`,
+	`<dt>API token</dt><dd><code class="a">‹Zx81kQp0Lm3Vb7TyAb12›</code></dd><h2>Tokens</h2><td>Ab12Zx81kQp0Lm3Vb7Ty</td>`,
+	"- term: Secret key\n- definition:\n  - code: ‹Zx81kQp0Lm3Vb7TyAb12›\n- text: Commit\n- code: Ab12Zx81kQp0Lm3Vb7Ty",
 	`Session: 2026-Q1-review. Auth: OAuth2 only. Signature: sha256. Your API key is ‹Zx81kQp0Lm3Vb7TyAb12›, and token ‹Ab12Zx81kQp0Lm3Vb7Ty›`,
 	`/reset-password/‹Zx81kQp0Lm3Vb7TyZx81›/x /tokens/Ab12Zx81kQp0Lm3Vb7Ty /token/0x507f1f77bcf86cd799439011507f1f77bcf86cd7 hooks.slack.com/services/T1/B1/‹Lm3Vb7TyZx81abcdZx81kQp0›`,
 	`<input @input="x" :class="y" [a]="b" type="password" value="‹abc›"><input type="hidden" name="product" value="507f1f77bcf86cd799439011">`,

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-const mostFields = 48
+const mostFields = 16 * 3 // of three spellings each
 
 // field is one way in which a password is sent: lead has the name of its field.
 type field struct{ lead, value string }

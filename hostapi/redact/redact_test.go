@@ -78,6 +78,16 @@ func TestATokenInsideACookieIsLearned(t *testing.T) {
 	}
 }
 
+func TestAWordIsLearnedByTheLabelBeforeIt(t *testing.T) {
+	const word = "Zx81kQp0Lm3Vb7Ty"
+	for label, want := range map[string]string{"Your API key: ": Marker, "Token": Marker, "Tokens": word, "Session": word, "Row key": word} {
+		r := New()
+		if r.LearnLabelled(label, " "+word+"\n"); r.Text(word) != want {
+			t.Errorf("after %q it became %s", label, r.Text(word))
+		}
+	}
+}
+
 func TestATypedPasswordOutlivesAFloodOfTokens(t *testing.T) {
 	r := New()
 	r.LearnPassword("hunter2")

@@ -18,7 +18,7 @@ func (s *scanner) longWords() {
 		text := s.slice(word)
 		if lead := s.dottedIssuer(word.start); lead < word.start && looksRandom(text) {
 			word = extent{lead, s.wordAndDots(word)}
-		} else if !namesItsIssuer(text) && (!s.isIntroduced(word.start) || !looksRandom(text)) {
+		} else if !namesItsIssuer(text) && (!looksRandom(text) || !s.isIntroduced(word.start)) {
 			continue
 		}
 		if i = word.end; !s.known.allowed[s.slice(word)] {
@@ -70,25 +70,4 @@ func (s *scanner) wordAndDots(word extent) int {
 		word.end = s.skip(word.end+1, isWord)
 	}
 	return word.end
-}
-
-// isIntroduced reports whether what ends at start says that a secret follows, as "token ", "API key is "
-// and "/reset-password/" do.
-func (s *scanner) isIntroduced(start int) bool {
-	before := s.text[:start]
-	if strings.HasSuffix(before, " ") {
-		end := len(strings.TrimSuffix(before[:start-1], " is"))
-		name := s.text[s.skipBack(end, isWord):end]
-		return classifyLabel(name) == secret || strings.EqualFold(name, "key") && classify(s.text[max(0, end-len("private key")):end]) == secret
-	}
-	if !strings.HasSuffix(before, "/") {
-		return false
-	}
-	switch step := s.text[s.skipBack(start-1, isWord) : start-1]; step {
-	case "reset", "password-reset", "password_reset", "verify", "verify-email", "confirm", "activate", "magic-link", "invite", "webhook":
-		return true
-	default: // What follows a plural is the id of one of them.
-		return classifyLabel(step) == secret && !strings.HasSuffix(step, "s") ||
-			strings.Contains(before[max(0, start-longestName):], "hooks.slack.com/") || strings.Contains(before[max(0, start-longestName):], "/api/webhooks/")
-	}
 }

@@ -47,14 +47,13 @@ func (r *Recorder) Export(ctx context.Context, tabID int) (Export, error) {
 		clean[i] = c.entry(s.entries[i], tabID)
 	}
 	pageURL := s.redactor.URL(r.page.URL())
-	credentials := apimodel.Credentials(pageURL, s.entries, clean, places)
-	if slices.ContainsFunc(credentials, func(c netlog.Credential) bool { return c.In == netlog.InHeader && c.Read == "" }) {
-		credentials = apimodel.Credentials(pageURL, s.entries, clean, append(places, readGlobals(ctx, r.page)...))
+	tracer := apimodel.NewTracer(pageURL, s.entries, clean, places, s.redactor)
+	if slices.ContainsFunc(tracer.Credentials, func(c netlog.Credential) bool {
+		return c.In != netlog.InCookie && c.Source == apimodel.Untraced || c.In == netlog.InHeader && c.Read == ""
+	}) {
+		tracer = apimodel.NewTracer(pageURL, s.entries, clean, append(places, readGlobals(ctx, r.page)...), s.redactor)
 	}
-	for i := range credentials {
-		credentials[i].Source, credentials[i].Read = s.redactor.Text(credentials[i].Source), s.redactor.Text(credentials[i].Read)
-	}
-	out := Export{Log: netlog.Log{Entries: clean, Credentials: credentials, Endpoints: apimodel.Endpoints(pageURL, clean, credentials)}}
+	out := Export{Log: netlog.Log{Entries: clean, Credentials: tracer.Credentials, Endpoints: apimodel.Endpoints(pageURL, clean, tracer)}}
 	for i := range clean {
 		if response := &clean[i].Response; response.HasBody && response.Chars > longestInlineChars {
 			response.BodyRef = "bodies/" + strings.Map(fileNameRune, clean[i].ID) + ".json"

@@ -43,6 +43,11 @@ all.onclick = async () => {
   await call("/api/attribute", {"X-Htmx-Csrf": Object.values(JSON.parse(document.body.getAttribute("hx-headers")))[0]});
   await call("/api/global", {"X-App-Secret": app.keys.main});
   await call("/api/issued", {"X-Issued-Token": JSON.parse(await call("/token")).data.token});
+  await call("/api/script/scheme", {Authorization: "ApiKey " + config.authToken});
+  await call("/api/script/query?api_key=" + encodeURIComponent(config.authToken));
+  await call("/api/script/in/" + encodeURIComponent(config.authToken) + "/path");
+  await post("/api/field/xml", "<order><csrf>" + field + "</csrf></order>");
+  await post("/api/field/nested", new URLSearchParams({data: JSON.stringify({csrf: field, n: 1})}));
   all.textContent = "Done";
 };
 </script>`
@@ -73,7 +78,7 @@ func serveGuarded(t *testing.T) (origin string, accepted *atomic.Int32) {
 		body, _ := io.ReadAll(r.Body)
 		cookies := r.Header.Get("Cookie")
 		r.Header.Del("Cookie")
-		sent := fmt.Sprint(r.Form, r.Header, string(body))
+		sent := fmt.Sprint(r.URL.Path, r.Form, r.Header, string(body))
 		name := strings.Split(r.URL.Path, "/")[2]
 		if !strings.Contains(sent, credential(name)) || !strings.Contains(cookies, credential("session")) ||
 			name == "meta" && string(body) != `{"qty":12345678901234567890}` {
@@ -87,7 +92,7 @@ func serveGuarded(t *testing.T) (origin string, accepted *atomic.Int32) {
 	return browsertest.ServeHandler(t, mux), accepted
 }
 
-const guardedCalls = 12
+const guardedCalls = 17
 
 func recordGuarded(t *testing.T) (*sitetest.Client, *atomic.Int32) {
 	t.Helper()
@@ -141,7 +146,7 @@ func TestSiteNetworkSearchesFiltersAndStops(t *testing.T) {
 		"[/state]":           {"query": "FOUND-STATE"},
 		"[/bearer /bearer]":  {"query": "/api/bearer"},
 		"[/bearer]":          {"status": "4xx"},
-		"[/upload /graphql]": {"method": "post", "status": 200, "limit": 2},
+		"[/xml /nested]": {"method": "post", "status": 200, "limit": 2},
 		"[]":                 {"query": "9Kq2Zx7"},
 	} {
 		if got, _ := list(filter); fmt.Sprint(got) != want {
@@ -154,9 +159,9 @@ func TestSiteNetworkSearchesFiltersAndStops(t *testing.T) {
 	c.Fail("site_network", args{"action": "get", "id": "nope"}, fault.InvalidArgument)
 	c.Fail("site_network", args{"status": "teapot"}, fault.InvalidArgument)
 
-	contains(t, c.Call("site_network", args{"action": "stop"}).Text, "15 requests")
+	contains(t, c.Call("site_network", args{"action": "stop"}).Text, "20 requests")
 	inPage(c, `await fetch("/token")`)
-	contains(t, c.Call("site_network", nil).Text, "15 of 15 requests.")
+	contains(t, c.Call("site_network", nil).Text, "20 of 20 requests.")
 	c.Call("site_network", args{"action": "clear"})
 	contains(t, c.Call("site_network", nil).Text, "Nothing is recorded")
 }
