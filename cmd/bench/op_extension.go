@@ -13,15 +13,18 @@ import (
 	"github.com/sitehand/sitehand/internal/userbrowser"
 )
 
+// launchedFull has no column: the extension's targets are set against it.
+const launchedFull product = "a launched full browser"
+
 // The headless shell has no extensions, so the extension is held against a launched copy of the same full browser.
 var (
-	sitehandFull      = variant("sitehand-full", "SITEHAND_EXECUTABLE=$fullBrowser")
-	sitehandExtension = variant("sitehand-extension", "SITEHAND_BROWSER=extension")
+	sitehandFull      = variant("sitehand-full", launchedFull, "SITEHAND_EXECUTABLE=$fullBrowser")
+	sitehandExtension = variant("sitehand-extension", ours, "SITEHAND_BROWSER=extension")
 )
 
-func variant(name, setting string) *contender {
+func variant(name string, of product, setting string) *contender {
 	c := *sitehand
-	c.name, c.env = name, append(slices.Clone(c.env), setting)
+	c.name, c.product, c.env = name, of, append(slices.Clone(c.env), setting)
 	return &c
 }
 
@@ -32,31 +35,28 @@ func init() {
 	open[sitehandFull] = open[sitehand]
 	open[sitehandExtension] = sequence(pairUsersBrowser, keepingPageID(tool("browser_open", args{"url": "$1", "confirmed": true})))
 
-	register(func(r *rig) (ops []operation) {
-		add := func(name string, page document, rounds int, goal func(string) target, sample func(*trial) float64) {
-			launched := operation{
-				name: "full browser: " + name, unit: milliseconds, contenders: []*contender{sitehandFull},
-				rounds: rounds, page: page.url, sample: sample,
+	register(func(r *rig) []operation {
+		relayed := func(name string, page document, rounds int, goal target, sample func(*trial) float64) operation {
+			return operation{
+				name: "extension: " + name, unit: milliseconds, contenders: []*contender{sitehandExtension, sitehandFull},
+				target: goal, rounds: rounds, page: page.url, sample: sample,
 			}
-			relayed := launched
-			relayed.name, relayed.contenders, relayed.target = "extension: "+name, []*contender{sitehandExtension}, goal(launched.name)
-			ops = append(ops, launched, relayed)
 		}
-		halfAgain := func(operation string) target { return comparedTo(operation, 1.5) }
-		add("click", r.site.form, 31, oneMsOver, timeClick)
-		add("fill", r.site.form, 31, oneMsOver, timeFill)
-		add("press", r.site.form, 31, oneMsOver, timePress)
-		add("evaluate", r.site.form, 31, oneMsOver, timeEvaluate)
-		add("snapshot", r.site.article, 9, halfAgain, timeSnapshot)
-		add("capture", r.site.article, 5, halfAgain, timeCapture)
-		return ops
+		oneMsOver := target{wording: "%s ms over " + string(launchedFull), bound: 1, figure: func(r row, _ table) float64 {
+			return r.of(ours) - r.of(launchedFull)
+		}}
+		halfAgain := target{wording: "%sx " + string(launchedFull), bound: 1.5, figure: func(r row, _ table) float64 {
+			return r.of(ours) / r.of(launchedFull)
+		}}
+		return []operation{
+			relayed("click", r.site.form, 31, oneMsOver, timeClick),
+			relayed("fill", r.site.form, 31, oneMsOver, timeFill),
+			relayed("press", r.site.form, 31, oneMsOver, timePress),
+			relayed("evaluate", r.site.form, 31, oneMsOver, timeEvaluate),
+			relayed("snapshot", r.site.article, 9, halfAgain, timeSnapshot),
+			relayed("capture", r.site.article, 5, halfAgain, timeCapture),
+		}
 	})
-}
-
-func oneMsOver(operation string) target {
-	return target{wording: `%s ms over "` + operation + `"`, bound: 1, figure: func(r row, t table) float64 {
-		return r.of(ours) - t.row(operation).of(ours)
-	}}
 }
 
 // wrapFullBrowser writes $fullBrowser, which is to a full browser what $browser is to the chosen one.

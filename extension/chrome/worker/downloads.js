@@ -7,6 +7,7 @@ import { emit } from "./link.js";
  * @typedef {object} Source
  * @property {string} url
  * @property {number} tabId
+ * @property {string} [since] When its popup opened, as an earlier download of the URL is not this one.
  * @property {string} [id] Set once the hub has been told.
  * @property {(value?: unknown) => void} [onAnnounced]
  */
@@ -24,7 +25,7 @@ const undecided = new Map();
  */
 export function expectFromPopup({ sourceTabId, tabId, url }) {
   if (url === "about:blank") return;
-  const source = { url, tabId: sourceTabId };
+  const source = { url, tabId: sourceTabId, since: new Date(Date.now() - NAMING_PATIENCE_MS).toISOString() };
   expected.add(source);
   undecided.set(tabId, source);
 }
@@ -36,7 +37,7 @@ export function expectFromPopup({ sourceTabId, tabId, url }) {
 export async function settlePopup(tabId) {
   const source = undecided.get(tabId);
   if (!source) return;
-  const items = await chrome.downloads.search({ url: source.url, limit: 1 });
+  const items = await chrome.downloads.search({ url: source.url, startedAfter: source.since, limit: 1 });
   if (items.length > 0 && !source.id) {
     await new Promise((resolve) => {
       source.onAnnounced = resolve;

@@ -5,8 +5,8 @@ import { onCommand } from "./commands.js";
 import { onDownloadChanged, settlePopup } from "./downloads.js";
 import { beat, keepLinked } from "./link.js";
 import { onPopupRequest } from "./panel.js";
-import { mayVisit, Refusal } from "./policy.js";
-import { attached, detach, detachAll, onDebuggerEvent, onDetached, onPopup, onTabClosed } from "./sessions.js";
+import { Refusal } from "./policy.js";
+import { attached, detach, detachAll, keepInBounds, onDebuggerEvent, onDetached, onPopup, onTabClosed } from "./sessions.js";
 import { restored, settings } from "./state.js";
 import { forgetTab } from "./tabs.js";
 import { showState } from "./toolbar.js";
@@ -46,7 +46,7 @@ chrome.tabs.onUpdated.addListener((tabId, { discarded }) => {
 });
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameType, url }) => {
   if (frameType !== "outermost_frame" || url === "about:blank") return;
-  if (!mayVisit(url)) detach(tabId, new Refusal("restricted", `tab ${tabId}`));
+  keepInBounds(tabId, url);
   settlePopup(tabId);
 });
 chrome.webNavigation.onCreatedNavigationTarget.addListener(onPopup);

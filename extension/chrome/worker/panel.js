@@ -13,10 +13,14 @@ import { allTabs, findTab, forgetTab, frontTabs } from "./tabs.js";
  */
 
 const ANSWER_PATIENCE_MS = 10_000;
+/** A hub that is slow or stuck must not keep the popup, and so Pause, from being drawn. */
+const OVERVIEW_PATIENCE_MS = 300;
 
 /** @type {Map<number, (answer: Answer) => void>} */
 const waiting = new Map();
 let lastRequest = 0;
+/** @type {Use[]} What the hub last said of the attached tabs. */
+let uses = [];
 
 /** @param {Answer & {id: number}} answer */
 export function onAnswer(answer) {
@@ -26,27 +30,28 @@ export function onAnswer(answer) {
 /**
  * @param {"describe" | "hold" | "record" | "stop" | "pick"} action
  * @param {number} [tabId]
- * @returns {Promise<Use[]>}
  */
 async function askHub(action, tabId) {
-  if (linkState !== "linked" || settings.paused) return [];
+  if (linkState !== "linked" || settings.paused) return;
   const id = ++lastRequest;
   /** @type {Answer} */
-  const { uses, error } = await new Promise((resolve) => {
+  const answer = await new Promise((resolve) => {
     waiting.set(id, resolve);
     setTimeout(resolve, ANSWER_PATIENCE_MS, { uses: [], error: chrome.i18n.getMessage("noAnswer") });
     emit("Relay.request", { id, action, tabId });
   });
   waiting.delete(id);
-  if (error) throw new Error(error);
-  return uses;
+  if (answer.error) throw new Error(answer.error);
+  if (action === "describe") uses = answer.uses;
 }
 
 async function overview() {
-  const [tabs, [front], uses] = await Promise.all([allTabs(), frontTabs(), askHub("describe").catch(() => [])]);
+  const late = new Promise((resolve) => setTimeout(resolve, OVERVIEW_PATIENCE_MS));
+  await Promise.race([askHub("describe").catch(() => {}), late]); // the link's state says what is wrong
+  const [tabs, [front]] = await Promise.all([allTabs(), frontTabs()]);
   const withUse = (/** @type {import("./tabs.js").Tab} */ tab) => ({
     ...tab,
-    use: uses.find(({ id }) => id === tab.id),
+    use: uses.find(({ id }) => id === tab.id && attached.has(id)),
   });
   return {
     state: linkState,

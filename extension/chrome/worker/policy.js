@@ -75,12 +75,12 @@ export function isWebPage(url) {
 }
 
 /**
- * Returns a test for the cookies that belong to the hosts of a tab's own frames.
+ * Returns a test for the cookies that belong to the hosts of a tab's own frames, where agents may go.
  * @param {number} tabId
  */
 export async function cookiesOf(tabId) {
   const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
-  const hosts = frames.filter(({ url }) => url.startsWith("http")).map(({ url }) => new URL(url).hostname);
+  const hosts = frames.filter(({ url }) => url.startsWith("http") && mayVisit(url)).map(({ url }) => new URL(url).hostname);
   return (/** @type {{domain?: string, url?: string}} */ { domain, url = "" }) => {
     const scope = domain || new URL(url).hostname;
     return hosts.some((host) => host === scope || (scope.startsWith(".") && `.${host}`.endsWith(scope)));

@@ -3,8 +3,8 @@
 
 /** @typedef {chrome.debugger.DebuggerSession} Debuggee */
 
-/** @type {Set<Debuggee>} A pause anywhere else is that of the user's own DevTools. */
-const stopping = new Set();
+/** @type {Map<Debuggee, Promise<object>>} A pause anywhere else is that of the user's own DevTools. */
+const stopping = new Map();
 
 /**
  * A failure here is also that of the session's next command, which reports it.
@@ -12,7 +12,7 @@ const stopping = new Set();
  * @param {string} method
  * @param {Record<string, unknown>} [params]
  */
-const tell = (debuggee, method, params) => chrome.debugger.sendCommand(debuggee, method, params).catch(() => {});
+export const tell = (debuggee, method, params) => chrome.debugger.sendCommand(debuggee, method, params).catch(() => {});
 
 /** @param {Debuggee} debuggee */
 export function watchForRunaways(debuggee) {
@@ -21,13 +21,27 @@ export function watchForRunaways(debuggee) {
 }
 
 /** @param {Debuggee} debuggee */
-export async function stopScript(debuggee) {
-  stopping.add(debuggee);
+export function stopScript(debuggee) {
+  const stopped = stopping.get(debuggee) ?? pauseNextScript(debuggee).finally(() => stopping.delete(debuggee));
+  stopping.set(debuggee, stopped);
+  return stopped;
+}
+
+/** @param {Debuggee} debuggee */
+async function pauseNextScript(debuggee) {
   await tell(debuggee, "Debugger.pause");
   // If no script was running, the pause waits for the next one, which this is.
   await tell(debuggee, "Runtime.evaluate", { expression: "0" });
-  stopping.delete(debuggee);
   return {};
+}
+
+/**
+ * Returns what a command has to wait for, if anything. A navigation holds back the command that ends a paused script.
+ * @param {Debuggee} debuggee
+ * @param {string} method
+ */
+export function stopAheadOf(debuggee, method) {
+  return /^Page\.(navigate|reload)/.test(method) ? stopping.get(debuggee) : undefined;
 }
 
 /** @param {Debuggee} debuggee */

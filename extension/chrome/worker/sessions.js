@@ -1,9 +1,11 @@
 // Makes attached tabs look like the flat sessions of one CDP connection.
 
+import { hasUnseenDialog, showingDialog } from "./dialogs.js";
 import { expectFromPopup, onDownloadBegan, settlePopup } from "./downloads.js";
 import { emit, linkState, send } from "./link.js";
-import { checkCommand, cookiesOf, isWebPage, mayUse, Refusal } from "./policy.js";
-import { onPaused, stopScript, watchForRunaways } from "./runaways.js";
+import { checkCommand, cookiesOf, isWebPage, mayUse, mayVisit, Refusal } from "./policy.js";
+import { onPaused, stopAheadOf, stopScript, tell, watchForRunaways } from "./runaways.js";
+import { settings } from "./state.js";
 import { findTab, forgetTab, noteOpened, usableTab } from "./tabs.js";
 import { showState } from "./toolbar.js";
 
@@ -11,44 +13,70 @@ import { showState } from "./toolbar.js";
 export const attached = new Map();
 /** @type {Map<string, {tabId: number, sessionId?: string}>} Where each session's commands go, frames' and workers' too. */
 const debuggees = new Map();
-/** @type {Set<number>} */
-const attaching = new Set();
+/** @type {Map<number, [method: string, params: unknown][]>} Tabs that the hub has not yet been told of, each with its events so far. */
+const attaching = new Map();
+/** @type {Set<number>} Tabs whose banner the user has just cancelled. */
+const cancelled = new Set();
 
 /** @param {number} tabId */
 const letGo = (tabId) => chrome.debugger.detach({ tabId }).catch(() => {}); // it may have gone already
 
-/**
- * @param {{tabId: number}} request
- * @param {number} [openerId]
- */
-export async function attach({ tabId }, openerId) {
-  const tab = await usableTab(tabId);
-  if (!isWebPage(tab.url)) throw new Refusal("protected", tab.url);
-  if (attached.has(tabId) || attaching.has(tabId)) throw new Refusal("busy");
-  attaching.add(tabId);
-  await takeHold(tab).finally(() => attaching.delete(tabId));
-  // The user may have paused or restricted agents meanwhile.
-  if (linkState !== "linked" || !mayUse(tab)) {
-    await letGo(tabId);
-    throw new Refusal("detached");
-  }
-  const sessionId = crypto.randomUUID();
-  attached.set(tabId, sessionId);
-  debuggees.set(sessionId, { tabId });
-  watchForRunaways({ tabId });
-  emit("Target.attachedToTarget", { sessionId, tab, openerId });
-  showState(attached.size);
-  return { sessionId };
+/** @param {{tabId: number}} request */
+export async function attach({ tabId }) {
+  const { url, sleeping } = await usableTab(tabId);
+  if (!isWebPage(url)) throw new Refusal("protected", url);
+  if (sleeping && (await chrome.tabs.get(tabId)).discarded) await chrome.tabs.reload(tabId);
+  const held = await takeHold(tabId);
+  if (url !== "about:blank") leaveIfStopped(tabId);
+  return held;
 }
 
-/** @param {import("./tabs.js").Tab} tab */
-async function takeHold({ id: tabId, sleeping }) {
-  if (sleeping && (await chrome.tabs.get(tabId)).discarded) await chrome.tabs.reload(tabId);
+/**
+ * Lets go of a tab that only the user can free, and says whether it did.
+ * @param {number} tabId
+ */
+async function leaveIfStopped(tabId) {
+  const sessionId = attached.get(tabId);
+  const stopped = (await hasUnseenDialog(tabId)) && attached.get(tabId) === sessionId;
+  if (stopped) await detach(tabId, new Refusal("dialog"));
+  return stopped;
+}
+
+/**
+ * @param {number} tabId
+ * @param {number} [openerId]
+ */
+async function takeHold(tabId, openerId) {
+  if (attached.has(tabId) || attaching.has(tabId)) throw new Refusal("busy");
+  /** @type {[method: string, params: unknown][]} */
+  const early = [];
+  attaching.set(tabId, early);
+  cancelled.delete(tabId);
+  // Nothing is awaited between these: a popup may be about to show a dialog, which only a listener from before can answer.
   // While another extension's frame is in a tab, the browser also refuses to detach, so an old attachment may linger.
-  await letGo(tabId);
-  await chrome.debugger.attach({ tabId }, "1.3").catch((/** @type {Error} */ { message }) => {
+  letGo(tabId);
+  const held = chrome.debugger.attach({ tabId }, "1.3").catch((/** @type {Error} */ { message }) => {
     throw new Refusal(/different extension/.test(message) ? "foreignFrame" : "unattachable", message);
   });
+  tell({ tabId }, "Page.enable");
+  try {
+    const [tab] = await Promise.all([usableTab(tabId), held]);
+    // The user may have paused or restricted agents meanwhile.
+    if (linkState !== "linked" || !mayUse(tab)) throw new Refusal("detached");
+    const sessionId = crypto.randomUUID();
+    attached.set(tabId, sessionId);
+    debuggees.set(sessionId, { tabId });
+    watchForRunaways({ tabId });
+    emit("Target.attachedToTarget", { sessionId, tab, openerId });
+    for (const event of early) onDebuggerEvent({ tabId }, ...event);
+    showState(attached.size);
+    return { sessionId };
+  } catch (error) {
+    await letGo(tabId);
+    throw error;
+  } finally {
+    attaching.delete(tabId);
+  }
 }
 
 /**
@@ -60,6 +88,7 @@ export async function detach(tabId, cause) {
   const sessionId = attached.get(tabId);
   if (!sessionId) return;
   attached.delete(tabId);
+  showingDialog.delete(tabId);
   for (const [id, debuggee] of debuggees) if (debuggee.tabId === tabId) debuggees.delete(id);
   const [{ reason, detail }] = await Promise.all([cause, letGo(tabId)]);
   emit("Relay.detached", { sessionId, reason, detail });
@@ -71,6 +100,7 @@ export async function detachAll() {
   const ours = [...attached.keys()];
   attached.clear();
   debuggees.clear();
+  showingDialog.clear();
   await Promise.all(ours.map(letGo));
   const targets = await chrome.debugger.getTargets();
   await Promise.all(targets.map(({ attached, tabId }) => attached && tabId && letGo(tabId)));
@@ -96,10 +126,14 @@ export async function forward(sessionId, method, params) {
   checkCommand(method, params);
   if (method === "Runtime.terminateExecution") return stopScript(debuggee);
   const isOwn = method.endsWith("Cookies") && (await cookiesOf(debuggee.tabId));
+  const stopping = stopAheadOf(debuggee, method);
+  if (stopping) await stopping;
   if (isOwn && params.cookies && !params.cookies.every(isOwn)) throw new Refusal("command", method);
   try {
     /** @type {any} */
     const result = await chrome.debugger.sendCommand(debuggee, method, params);
+    // The answer may be that of a site that is out of bounds.
+    if (settings.restricted && !attached.has(debuggee.tabId)) return new Promise(() => {});
     return isOwn && result.cookies ? { cookies: result.cookies.filter(isOwn) } : result;
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
@@ -110,9 +144,6 @@ export async function forward(sessionId, method, params) {
     return new Promise(() => {});
   }
 }
-
-/** @type {Set<number>} Tabs whose banner the user has just cancelled. */
-const cancelled = new Set();
 
 /**
  * Chrome gives one reason for nearly every detach, so the tab has to tell.
@@ -146,16 +177,33 @@ export function onDetached({ tabId = -1 }, reason) {
  */
 export function onDebuggerEvent({ tabId = -1, sessionId = attached.get(tabId) ?? "" }, method, params) {
   const debuggee = debuggees.get(sessionId);
-  if (!debuggee) return;
+  if (!debuggee) {
+    attaching.get(tabId)?.push([method, params]);
+    return;
+  }
+  // This comes ahead of any answer from the new document, which webNavigation's word of it may not.
+  if (method === "Page.frameNavigated" && !params.frame.parentId && !debuggee.sessionId) {
+    keepInBounds(tabId, params.frame.unreachableUrl ?? params.frame.url);
+  }
   if (method === "Target.attachedToTarget") {
     const child = { tabId, sessionId: params.sessionId };
     debuggees.set(child.sessionId, child);
     if (params.targetInfo.type === "iframe") watchForRunaways(child);
   }
   if (method === "Target.detachedFromTarget") debuggees.delete(params.sessionId);
+  if (method === "Page.javascriptDialogOpening") showingDialog.add(tabId);
+  if (method === "Page.javascriptDialogClosed") showingDialog.delete(tabId);
   if (method === "Debugger.paused") onPaused(debuggee);
   if (method === "Page.downloadWillBegin") onDownloadBegan(tabId, params);
-  if (!method.startsWith("Debugger.")) send({ sessionId, method, params });
+  if (!method.startsWith("Debugger.") && debuggees.has(sessionId)) send({ sessionId, method, params });
+}
+
+/**
+ * @param {number} tabId
+ * @param {string} url Where the tab has just arrived.
+ */
+export function keepInBounds(tabId, url) {
+  if (!mayVisit(url)) detach(tabId, new Refusal("restricted", `tab ${tabId}`));
 }
 
 /** @param {number} tabId */
@@ -164,10 +212,11 @@ export function onTabClosed(tabId) {
 }
 
 /** @param {{sourceTabId: number, tabId: number, url: string}} popup */
-export function onPopup(popup) {
-  const { sourceTabId, tabId } = popup;
+export async function onPopup(popup) {
+  const { sourceTabId, tabId, url } = popup;
   if (!attached.has(sourceTabId)) return;
+  const held = mayVisit(url) && takeHold(tabId, sourceTabId).catch(() => null); // else it stays the user's
   expectFromPopup(popup);
   noteOpened(tabId);
-  attach({ tabId }, sourceTabId).catch(() => {}); // one that is out of bounds, or gone, stays the user's
+  if ((await held) && (await leaveIfStopped(tabId))) await leaveIfStopped(sourceTabId);
 }
