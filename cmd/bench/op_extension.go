@@ -3,13 +3,22 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/sitehand/sitehand/drivers"
+	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/drivers/launch"
+	"github.com/sitehand/sitehand/drivers/relay"
+	"github.com/sitehand/sitehand/extension"
 	"github.com/sitehand/sitehand/internal/userbrowser"
 )
 
@@ -20,6 +29,8 @@ const launchedFull product = "a launched full browser"
 var (
 	sitehandFull      = variant("sitehand-full", launchedFull, "SITEHAND_EXECUTABLE=$fullBrowser")
 	sitehandExtension = variant("sitehand-extension", ours, "SITEHAND_BROWSER=extension")
+	// floorExtension shows what the socket and chrome.debugger cost by themselves.
+	floorExtension = &contender{name: "floor-extension", product: bareCDP}
 )
 
 func variant(name string, of product, setting string) *contender {
@@ -32,6 +43,10 @@ func init() {
 	for _, v := range []verb{navigate, snapshot, evaluate, click, fill, press, capture} {
 		v[sitehandFull], v[sitehandExtension] = v[sitehand], v[sitehand]
 	}
+	for _, v := range []verb{navigate, evaluate, click, fill, press} {
+		v[floorExtension] = v[floor]
+	}
+	open[floorExtension] = sequence(linkFloor, floorNavigate)
 	open[sitehandFull] = open[sitehand]
 	open[sitehandExtension] = sequence(pairUsersBrowser, keepingPageID(tool("browser_open", args{"url": "$1", "confirmed": true})))
 
@@ -48,11 +63,13 @@ func init() {
 		halfAgain := target{wording: "%sx " + string(launchedFull), bound: 1.5, figure: func(r row, _ table) float64 {
 			return r.of(ours) / r.of(launchedFull)
 		}}
+		small := func(name string, sample func(*trial) float64) operation {
+			op := relayed(name, r.site.form, 61, oneMsOver, sample)
+			op.contenders = append(op.contenders, floorExtension)
+			return op
+		}
 		return []operation{
-			relayed("click", r.site.form, 31, oneMsOver, timeClick),
-			relayed("fill", r.site.form, 31, oneMsOver, timeFill),
-			relayed("press", r.site.form, 31, oneMsOver, timePress),
-			relayed("evaluate", r.site.form, 31, oneMsOver, timeEvaluate),
+			small("click", timeClick), small("fill", timeFill), small("press", timePress), small("evaluate", timeEvaluate),
 			relayed("snapshot", r.site.article, 9, halfAgain, timeSnapshot),
 			relayed("capture", r.site.article, 5, halfAgain, timeCapture),
 		}
@@ -73,7 +90,6 @@ func (r *rig) wrapFullBrowser() error {
 	return os.WriteFile(r.vars["fullBrowser"], []byte(script), 0o700)
 }
 
-// pairUsersBrowser starts a browser with the extension, which ends with the rig's other descendants.
 func pairUsersBrowser(ctx context.Context, s *session, _ []string) (reply, error) {
 	output, err := command("extension", "--json")(ctx, s, nil)
 	if err != nil {
@@ -83,11 +99,45 @@ func pairUsersBrowser(ctx context.Context, s *session, _ []string) (reply, error
 	if err := json.Unmarshal([]byte(output.text), &staged); err != nil {
 		return reply{}, fmt.Errorf("sitehand extension printed %q: %w", output.text, err)
 	}
+	return reply{}, startUsersBrowser(ctx, s, staged.Dir, staged.TokenFile)
+}
+
+// startUsersBrowser pairs a browser that has the extension, and ends with the rig's other descendants.
+func startUsersBrowser(ctx context.Context, s *session, folder, tokenFile string) error {
 	browser, err := userbrowser.Start(userbrowser.Options{
-		Executable: s.vars["fullBrowser"], Dir: s.expand("$dir/user"), Extensions: []string{staged.Dir},
+		Executable: s.vars["fullBrowser"], Dir: s.expand("$dir/user"), Extensions: []string{folder},
 	})
+	if err != nil {
+		return err
+	}
+	return browser.Pair(ctx, tokenFile)
+}
+
+// linkFloor has the extension connect to the benchmark itself, and opens a background tab that keeps drawing.
+func linkFloor(ctx context.Context, s *session, _ []string) (reply, error) {
+	home, folder := s.vars["dir"], s.expand("$dir/extension")
+	bridge := relay.NewBridge(relay.Options{
+		Home: home, Version: extension.ChromeVersion(), OnOffer: func(time.Time) {}, OnLink: func(*relay.Browser) {},
+		Serve: func(*relay.Browser, relay.Request) ([]relay.Use, error) { return nil, nil },
+	})
+	err := errors.Join(relay.NewPairing(0).Save(home), os.CopyFS(folder, extension.Chrome()))
+	_, listenErr := bridge.Listen()
+	if err := errors.Join(err, listenErr, startUsersBrowser(ctx, s, folder, relay.PairingFile(home))); err != nil {
+		return reply{}, err
+	}
+	browser, err := bridge.Browser(ctx)
 	if err != nil {
 		return reply{}, err
 	}
-	return reply{}, browser.Pair(ctx, staged.TokenFile)
+	tab, err := browser.Open(ctx, drivers.OpenRequest{})
+	if err != nil {
+		return reply{}, err
+	}
+	s.bare = &bareBrowser{Browser: browser}
+	if s.bare.tab, err = browser.Attach(ctx, tab.ID); err != nil {
+		return reply{}, err
+	}
+	return reply{}, waitAll(ctx,
+		cdp.Start(s.bare.tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
+		cdp.Start(s.bare.tab, page.StartScreencast, page.StartScreencastParams{MaxWidth: 16, MaxHeight: 16}))
 }

@@ -1,9 +1,7 @@
 package relay
 
 import (
-	"bytes"
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -37,11 +35,6 @@ type link struct {
 	cdp.Transport
 	browser  *Browser
 	listened chan struct{}
-}
-
-// Send joins the commands into an array, as each frame costs the browser a hop between two of its processes.
-func (l link) Send(commands [][]byte) error {
-	return l.Transport.Send([][]byte{slices.Concat([]byte("["), bytes.Join(commands, []byte(",")), []byte("]"))})
 }
 
 func (l link) Receive() ([]byte, error) {

@@ -68,19 +68,39 @@ func (t *Tab) AwaitState(ctx context.Context, state string) error {
 	return t.Await(ctx, fmt.Sprintf(`document.querySelector("#status").dataset.state === %q`, state))
 }
 
-// Click clicks an element with the mouse, once it is enabled and under the pointer.
+// aimScript gives an element's middle once it is enabled and under the pointer. The popup may be redrawn
+// before the click arrives, so one that lands elsewhere is swallowed.
+const aimScript = `(() => {
+	const element = document.querySelector(%q);
+	element.scrollIntoView({block: "nearest"});
+	const box = element.getBoundingClientRect(), point = [box.x + box.width / 2, box.y + box.height / 2];
+	if (element.disabled || !element.contains(document.elementFromPoint(...point))) throw new Error("it cannot be clicked");
+	self.missedClick = false;
+	addEventListener("click", (event) => {
+		self.missedClick = !element.contains(event.target);
+		if (self.missedClick) event.preventDefault(), event.stopImmediatePropagation();
+	}, {capture: true, once: true});
+	return point;
+})()`
+
+// Click clicks an element with the mouse. The click may close the tab.
 func (t *Tab) Click(ctx context.Context, selector string) error {
-	middle := fmt.Sprintf(`(() => {
-		const element = document.querySelector(%q);
-		element.scrollIntoView({block: "nearest"});
-		const box = element.getBoundingClientRect(), point = [box.x + box.width / 2, box.y + box.height / 2];
-		return !element.disabled && element.contains(document.elementFromPoint(...point)) && point;
-	})()`, selector)
-	var point [2]float64
-	if err := errors.Join(t.Await(ctx, middle), t.Read(ctx, middle, &point)); err != nil {
-		return err
+	var last error
+	err := poll(ctx, func() bool {
+		var point [2]float64
+		if last = t.Read(ctx, fmt.Sprintf(aimScript, selector), &point); last != nil {
+			return t.Err() != nil
+		}
+		var missed bool
+		if last = t.ClickAt(ctx, point[0], point[1]); last == nil {
+			_ = t.Read(ctx, "self.missedClick === true", &missed) // a tab that has gone was hit
+		}
+		return !missed
+	})
+	if err = errors.Join(err, last); err != nil {
+		return fmt.Errorf("clicking %s: %w", selector, err)
 	}
-	return t.ClickAt(ctx, point[0], point[1])
+	return nil
 }
 
 // ClickAt clicks a point of the viewport. The click may close the tab.

@@ -1,4 +1,4 @@
-// The one socket to sitehand's hub. After the handshake it carries CDP messages, the hub's in arrays.
+// The one socket to sitehand's hub. After the handshake it carries CDP messages.
 
 import { proofOf } from "./proof.js";
 import { memory, settings } from "./state.js";
@@ -105,7 +105,7 @@ async function serve(handlers, signal) {
     const isCurrent = () => trusted === socket;
     socket.onmessage = ({ data }) => {
       missedBeats = 0;
-      if (isCurrent()) for (const command of JSON.parse(data)) handlers.onCommand(command, isCurrent);
+      if (isCurrent()) handlers.onCommand(JSON.parse(data), isCurrent);
     };
     trusted = socket;
     linkState = "linked";
