@@ -162,13 +162,18 @@ func TestASilentLinkEndsItsCallsAndMakesWayForTheNext(t *testing.T) {
 	t.Parallel()
 	bridge, pairing := listening(t)
 	link := func(run string) *Browser {
-		changed := bridge.Changed()
+		// The call comes first, and waits for the link.
+		var browser *Browser
+		failure := make(chan error, 1)
+		go func() {
+			var err error
+			browser, err = bridge.Browser(t.Context())
+			failure <- err
+		}()
 		if code := knock(t, pairing, pairing, hello{Version: testVersion, Run: run}); code != 0 {
 			t.Fatalf("the close code is %d", code)
 		}
-		<-changed
-		browser, err := bridge.Browser(t.Context())
-		check(t, err)
+		check(t, <-failure)
 		return browser
 	}
 	silent := link("first")

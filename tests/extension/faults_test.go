@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"strconv"
 
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/sitetest"
@@ -50,12 +53,12 @@ func lostTabs(s scene) {
 		url := origin + "/?" + cause[:3]
 		page := open(agent, url)
 		stalled := agent.Send("browser_run_code", with(page, "code", stall))
-		<-begun
+		receive(s, begun)
 		s.asBrowser(fmt.Sprintf(deed, listed(agent, url).ID), nil)
 		if result := stalled.Wait(); result.Code == "" || result.Code == fault.Timeout {
 			s.Errorf("the call under way got: %s", result.Text)
 		}
-		s.expect(agent.Fail("browser_snapshot", page, fault.PageNotFound).Text, cause)
+		s.loses(agent, page, cause)
 	}
 
 	if !listed(agent, origin+"/?dis").Sleeping {
@@ -80,6 +83,23 @@ func runaway(s scene) {
 	agent.Call("browser_close", page)
 }
 
+// earlierDialog has the user answer through a connection that was there before the dialog.
+func earlierDialog(s scene) {
+	origin := browsertest.Serve(s.T, notes)
+	tab, shown := s.browse(origin+"/"), make(chan bool, 1)
+	cdp.On(tab.Session, cdppage.JavascriptDialogOpening, func(*cdppage.EventJavascriptDialogOpening) { shown <- true })
+	cdp.Start(tab.Session, cdppage.Enable, cdppage.EnableParams{})
+	s.must(tab.Read(s.ctx, `void setTimeout(() => confirm("Sure?"))`, nil))
+	receive(s, shown)
+
+	agent := s.agent()
+	claim := claiming(agent, origin+"/", true)
+	s.expect(agent.Fail("site_tabs", claim, fault.DialogOpen).Text, "only the user answer")
+	_, err := cdp.Do(s.ctx, tab.Session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
+	s.must(err)
+	refOfSave(s, agent, args{"pageId": agent.Call("site_tabs", claim).String("pageId")})
+}
+
 func foreignFrame(s scene) {
 	origin := browsertest.Serve(s.T, map[string]string{"/": `<button id="summon">Save</button>`})
 	tab := s.browse(origin + "/")
@@ -88,19 +108,14 @@ func foreignFrame(s scene) {
 	page := args{"pageId": agent.Call("site_tabs", claim).String("pageId")}
 	s.must(tab.Click(s.ctx, "#summon"))
 
-	var lost sitetest.Result
-	sitetest.Eventually(s.T, "the browser takes the debugger away", func() bool {
-		lost = agent.Send("browser_snapshot", page).Wait()
-		return lost.Code != ""
-	})
-	s.expect(lost.Text, "another extension")
+	s.loses(agent, page, "another extension")
 	frame, err := s.Find(s.ctx, "/frame.html")
 	s.must(err, frame.Await(s.ctx, `document.readyState === "complete"`))
 	s.expect(agent.Fail("site_tabs", claim, fault.Denied).Text, "another extension")
 	s.expect(string(agent.Call("site_tabs", args{"action": "diagnose", "tabId": claim["tabId"]}).JSON), `"parentFrameId":-1`)
 
 	s.must(tab.Read(s.ctx, `document.querySelector("iframe").remove()`, nil))
-	refOfSave(s, agent, args{"pageId": agent.Call("site_tabs", claim).String("pageId")})
+	refOfSave(s, agent, args{"pageId": s.comesTo(agent, "site_tabs", claim, "").String("pageId")})
 }
 
 func stoppedWorker(s scene) {
@@ -108,33 +123,29 @@ func stoppedWorker(s scene) {
 	agent := s.agent()
 	page := open(agent, origin+"/")
 	stalled := agent.Send("browser_run_code", with(page, "code", stall))
-	<-begun
+	receive(s, begun)
 	s.must(s.StopWorker(s.ctx))
 	s.expect(stalled.Wait().Text, "BROWSER_UNAVAILABLE", "the link to the extension broke")
-	s.expect(agent.Call("browser_snapshot", page).Text, `button "Save"`, "attached again")
-}
-
-// awaitResumed allows for the moment by which the popup knows of a new link before the hub does.
-func awaitResumed(s scene, agent *sitetest.Client) {
-	sitetest.Eventually(s.T, "the pause has ended", func() bool { return agent.Send("site_tabs", nil).Wait().Code != fault.Paused })
+	s.expect(s.comesTo(agent, "browser_snapshot", page, "").Text, `button "Save"`, "attached again")
 }
 
 func restarts(s scene) {
 	origin := browsertest.Serve(s.T, notes)
 	agent := s.agent()
 	agent.CLI("stop")
+	s.comesTo(agent, "site_tabs", listing, "")
 	page := open(agent, origin+"/")
 
 	s.press("#pause", "Paused")
 	s.Quit()
-	s.expect(agent.Fail("site_tabs", args{"action": "list"}, fault.BrowserUnavailable).Text, "start their browser")
+	s.expect(s.comesTo(agent, "site_tabs", listing, fault.BrowserUnavailable).Text, "start their browser")
 	s.startBrowser()
 	s.inPopup(func(popup *userbrowser.Tab) {
 		s.shows(popup, "Paused")
-		agent.Fail("site_tabs", args{"action": "list"}, fault.Paused)
+		s.comesTo(agent, "site_tabs", listing, fault.Paused)
 		s.must(popup.Click(s.ctx, "#pause"), popup.AwaitState(s.ctx, "linked"))
 	})
-	awaitResumed(s, agent)
-	agent.Fail("browser_snapshot", page, fault.PageNotFound)
+	s.comesTo(agent, "site_tabs", listing, "")
+	s.loses(agent, page, "its browser went")
 	refOfSave(s, agent, open(agent, origin+"/"))
 }

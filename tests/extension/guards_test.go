@@ -2,8 +2,10 @@ package extension
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -36,8 +38,12 @@ func (s scene) pairElsewhere(version, state string) *relay.Bridge {
 
 func (s scene) importPairing(file, state string) {
 	s.Helper()
+	pairing, err := relay.ReadPairing(filepath.Dir(file))
+	s.must(err)
 	s.inPopup(func(popup *userbrowser.Tab) {
-		s.must(popup.Choose(s.ctx, "#file", file), popup.AwaitState(s.ctx, state))
+		// Until the port is shown, the state is that of the pairing before.
+		hasPort := fmt.Sprintf(`document.querySelector("#port").valueAsNumber === %d`, pairing.Port)
+		s.must(popup.Choose(s.ctx, "#file", file), popup.Await(s.ctx, hasPort), popup.AwaitState(s.ctx, state))
 	})
 }
 
@@ -112,7 +118,7 @@ func impostor(s scene) {
 		s.must(popup.Click(s.ctx, "summary"), popup.Type(s.ctx, "#token", token), popup.Type(s.ctx, "#port", address.Port()), popup.Click(s.ctx, "#pair"))
 		s.shows(popup, "What answers on port "+address.Port()+" is not sitehand")
 	})
-	if said := <-heard; strings.Count(said, "\n") != 1 || strings.Contains(said, token) {
+	if said := receive(s, heard); strings.Count(said, "\n") != 1 || strings.Contains(said, token) {
 		s.Errorf("the extension told the impostor more than its proof:\n%s", said)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/sitetest"
 	"github.com/sitehand/sitehand/internal/userbrowser"
 )
@@ -141,16 +142,49 @@ func (s scene) asBrowser(expression string, out any) {
 	s.must(worker.Read(s.ctx, expression, out))
 }
 
+// comesTo repeats a call until it ends with the code, or succeeds for "". The hub learns what the user did a moment after the browser.
+func (s scene) comesTo(agent *sitetest.Client, tool string, given args, code fault.Code) (result sitetest.Result) {
+	s.Helper()
+	defer func() {
+		if result.Code != code {
+			s.Logf("the last reply was: %s", result.Text)
+		}
+	}()
+	sitetest.Eventually(s.T, fmt.Sprintf("%s ends with %q", tool, code), func() bool {
+		result = agent.Send(tool, given).Wait()
+		return result.Code == code
+	})
+	return result
+}
+
+// loses waits until the page is gone, and checks the cause that an agent is given.
+func (s scene) loses(agent *sitetest.Client, page args, cause string) {
+	s.Helper()
+	s.expect(s.comesTo(agent, "browser_snapshot", page, fault.PageNotFound).Text, cause)
+}
+
+func receive[T any](s scene, from <-chan T) (value T) {
+	s.Helper()
+	select {
+	case value = <-from:
+	case <-s.ctx.Done():
+		s.Fatal("gave up waiting")
+	}
+	return value
+}
+
 type listedTab struct {
 	ID                                 int
 	URL                                string
 	Active, Connected, Taken, Sleeping bool
 }
 
+var listing = args{"action": "list"}
+
 // listed returns the zero tab if the agent is not shown the URL.
 func listed(agent *sitetest.Client, url string) listedTab {
 	var list struct{ Tabs []listedTab }
-	agent.Call("site_tabs", args{"action": "list"}).Decode(&list)
+	agent.Call("site_tabs", listing).Decode(&list)
 	for _, tab := range list.Tabs {
 		if tab.URL == url {
 			return tab
@@ -187,7 +221,8 @@ func TestExtension(t *testing.T) {
 		run  func(scene)
 	}{
 		{"tools", everyTool}, {"consent", consent}, {"handing over", handingOver}, {"restriction", restriction},
-		{"pause", pause}, {"lost tabs", lostTabs}, {"runaway", runaway}, {"foreign frame", foreignFrame}, {"stopped worker", stoppedWorker},
+		{"pause", pause}, {"lost tabs", lostTabs}, {"runaway", runaway}, {"earlier dialog", earlierDialog},
+		{"foreign frame", foreignFrame}, {"stopped worker", stoppedWorker},
 		{"past the tab", pastTheTab}, {"impostor", impostor}, {"restarts", restarts},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.run(u.in(t)) })

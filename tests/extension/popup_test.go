@@ -41,7 +41,10 @@ func pairing(s scene) {
 
 		s.must(popup.Type(s.ctx, "#token", relay.NewPairing(0).Token), popup.Type(s.ctx, "#port", s.port()), popup.Click(s.ctx, "#pair"))
 		s.shows(popup, "The token is wrong")
-		s.expect(s.agent("SITEHAND_BROWSER=extension").Call("site_status", nil).Text, "wrong token", s.TokenFile)
+		needy := s.agent("SITEHAND_BROWSER=extension")
+		sitetest.Eventually(s.T, "an agent is told the cause and the remedy", func() bool {
+			return strings.Contains(needy.Call("site_status", nil).Text, "wrong token. Ask the user to choose "+s.TokenFile)
+		})
 
 		fromNotepad, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(saved), "\n", "\r\n"))
 		s.must(err, popup.Choose(s.ctx, "#file", write(fromNotepad)), popup.AwaitState(s.ctx, "linked"))
@@ -95,7 +98,7 @@ func handingOver(s scene) {
 	s.inPopup(func(popup *userbrowser.Tab) {
 		s.shows(popup, "requests: 1")
 		s.must(popup.Click(s.ctx, "#pick"))
-		<-popup.Done()
+		receive(s, popup.Done())
 	})
 	s.pickSave(tab)
 
@@ -111,7 +114,7 @@ func handingOver(s scene) {
 		s.must(popup.Click(s.ctx, ".detach"))
 		s.shows(popup, "None yet.")
 	})
-	s.expect(agent.Fail("browser_snapshot", page, fault.PageNotFound).Text, "the user detached the tab")
+	s.loses(agent, page, "the user detached the tab")
 	agent.Fail("site_tabs", claiming(agent, origin+"/", false), fault.Denied)
 }
 
@@ -131,7 +134,7 @@ func restriction(s scene) {
 	toggle("true")
 	defer toggle("false")
 
-	s.expect(agent.Fail("browser_snapshot", taken, fault.PageNotFound).Text, "limits agents")
+	s.loses(agent, taken, "limits agents")
 	if listed(agent, private+"/").ID != 0 {
 		s.Error("a tab that is out of bounds is listed")
 	}
@@ -142,8 +145,11 @@ func restriction(s scene) {
 
 	page := args{"pageId": agent.Call("site_tabs", claiming(agent, origin+"/", false)).String("pageId")}
 	agent.Fail("browser_navigate", with(page, "url", private+"/other"), fault.Denied)
-	agent.Send("browser_click", with(page, "ref", "text=Leave")).Wait()
-	s.expect(agent.Fail("browser_snapshot", page, fault.PageNotFound).Text, "limits agents")
+	left := agent.Send("browser_click", with(page, "ref", "text=Leave")).Wait().Text + agent.Send("browser_snapshot", page).Wait().Text
+	if strings.Contains(left, "Other") {
+		s.Errorf("the agent saw a site that is out of bounds:\n%s", left)
+	}
+	s.loses(agent, page, "limits agents")
 }
 
 func pause(s scene) {
@@ -152,15 +158,15 @@ func pause(s scene) {
 	page := open(agent, origin+"/")
 	before := refOfSave(s, agent, page)
 	stalled := agent.Send("browser_run_code", with(page, "code", stall))
-	<-arrived
+	receive(s, arrived)
 	s.press("#pause", "Paused")
 
 	if result := stalled.Wait(); result.Code != fault.Paused {
 		s.Errorf("the call under way got: %s", result.Text)
 	}
+	s.comesTo(agent, "site_tabs", listing, fault.Paused)
 	agent.Fail("browser_snapshot", page, fault.Paused)
 	agent.Fail("site_text", nil, fault.Paused)
-	agent.Fail("site_tabs", args{"action": "list"}, fault.Paused)
 	s.agent().Fail("site_tabs", opening(origin+"/"), fault.Paused)
 	var badge string
 	if s.asBrowser("chrome.action.getBadgeText({})", &badge); badge != "II" {
@@ -168,7 +174,7 @@ func pause(s scene) {
 	}
 
 	s.press("#pause", "Ready")
-	awaitResumed(s, agent)
+	s.comesTo(agent, "site_tabs", listing, "")
 	after := refOfSave(s, agent, page)
 	agent.Fail("browser_click", with(page, "ref", before), fault.StaleRef)
 	agent.Call("browser_click", with(page, "ref", after))

@@ -5,9 +5,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 var office = map[string]string{
@@ -46,6 +48,8 @@ func everyTool(s scene) {
 	act(args{"op": "upload", "selector": "[type=file]", "files": []string{agent.WriteFile("note.txt", "a note")}})
 	s.expect(click("text=Ask"), "Sure?")
 	agent.Call("browser_dialog", with(page, "accept", true))
+	agent.Call("browser_run_code", with(page, "code",
+		`await page.getByText("Got a note").waitFor(); await page.frameLocator("iframe").getByText("Paid").waitFor()`))
 	s.expect(agent.Call("browser_snapshot", page).Text, "Hello, Ada", "Got a note", "Agreed", "Paid")
 	s.expect(agent.Call("site_network", with(page, "action", "list")).Text, "POST", "/api/pay")
 	s.expect(agent.Call("browser_console", page).Text, "office is open")
@@ -61,19 +65,23 @@ func everyTool(s scene) {
 		s.Error("the user's tab is no longer in front")
 	}
 
+	// What a click sets off late is told in a later reply.
+	clickFor := func(link, pattern string) string {
+		told, wanted := click(link), regexp.MustCompile(pattern)
+		sitetest.Eventually(s.T, link+" leads to "+pattern, func() bool {
+			told += "\n" + agent.Call("browser_snapshot", page).Text
+			return wanted.MatchString(told)
+		})
+		return wanted.FindStringSubmatch(told)[1]
+	}
 	for _, link := range []string{"text=Report", "text=Aside"} {
-		reply := click(link)
-		_, path, _ := strings.Cut(reply, "(11 bytes) to ")
-		path, _, _ = strings.Cut(path, "\n")
+		path := clickFor(link, `\(11 bytes\) to (.*)`)
 		if saved, err := os.ReadFile(path); err != nil || string(saved) != "year,total\n" || !strings.HasPrefix(path, agent.Workspace) {
-			s.Errorf("%s saved %q (%v), and the reply is: %s", link, saved, err, reply)
+			s.Errorf("%s saved %q in %s (%v)", link, saved, path, err)
 		}
 	}
-	var effects struct{ Popups []struct{ PageID string } }
-	if agent.Call("browser_click", with(page, "ref", "text=Help")).Decode(&effects); len(effects.Popups) != 1 {
-		s.Fatalf("the link opened %v", effects.Popups)
-	}
-	popup := args{"pageId": effects.Popups[0].PageID}
+	popup := args{"pageId": clickFor("text=Help", `A new page opened: .*pageId: ([\w-]+)`)}
+	agent.Call("browser_run_code", with(popup, "code", `await page.waitForSelector("h1")`))
 	s.expect(agent.Call("site_text", popup).Text, "How to work here")
 	agent.Call("browser_close", popup)
 	s.expect(agent.Call("browser_navigate", with(page, "url", origin+"/help")).Text, "Help")
