@@ -52,7 +52,7 @@ func (r refusal) fault() error {
 		return fault.New(fault.Denied, "the browser refused to attach to the tab (%s). Diagnose it with site_tabs. "+
 			"A file: page needs \"Allow access to file URLs\" in the extension's details.", r.Detail)
 	case "dialog":
-		return fault.New(fault.DialogOpen, "the tab is stopped by a dialog, its own or its popup's, that opened before sitehand was attached. "+
+		return fault.New(fault.Denied, "the tab is stopped by a dialog, its own or its popup's, that opened before sitehand was attached. "+
 			"The browser lets only the user answer that. Ask them to, then claim the tab again.")
 	case "busy":
 		return fault.New(fault.PageForeignSession, "another call is taking this tab. List the tabs with site_tabs to see who has it.")

@@ -94,7 +94,7 @@ func earlierDialog(s scene) {
 
 	agent := s.agent()
 	claim := claiming(agent, origin+"/", true)
-	s.expect(agent.Fail("site_tabs", claim, fault.DialogOpen).Text, "only the user answer")
+	s.expect(agent.Fail("site_tabs", claim, fault.Denied).Text, "only the user answer")
 	_, err := cdp.Do(s.ctx, tab.Session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
 	s.must(err)
 	refOfSave(s, agent, args{"pageId": agent.Call("site_tabs", claim).String("pageId")})
