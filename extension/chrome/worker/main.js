@@ -6,7 +6,16 @@ import { onDownloadChanged, settlePopup } from "./downloads.js";
 import { beat, keepLinked } from "./link.js";
 import { onPopupRequest } from "./panel.js";
 import { Refusal } from "./policy.js";
-import { attached, detach, detachAll, keepInBounds, onDebuggerEvent, onDetached, onPopup, onTabClosed } from "./sessions.js";
+import {
+  attached,
+  detach,
+  detachAll,
+  keepInBounds,
+  onDebuggerEvent,
+  onDetached,
+  onPopup,
+  onTabClosed,
+} from "./sessions.js";
 import { restored, settings } from "./state.js";
 import { forgetTab } from "./tabs.js";
 import { showState } from "./toolbar.js";

@@ -80,7 +80,9 @@ export function isWebPage(url) {
  */
 export async function cookiesOf(tabId) {
   const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
-  const hosts = frames.filter(({ url }) => url.startsWith("http") && mayVisit(url)).map(({ url }) => new URL(url).hostname);
+  const hosts = frames
+    .filter(({ url }) => url.startsWith("http") && mayVisit(url))
+    .map(({ url }) => new URL(url).hostname);
   return (/** @type {{domain?: string, url?: string}} */ { domain, url = "" }) => {
     const scope = domain || new URL(url).hostname;
     return hosts.some((host) => host === scope || (scope.startsWith(".") && `.${host}`.endsWith(scope)));
