@@ -71,7 +71,7 @@ func (r *Redactor) MayHoldSecret(text string) bool {
 
 func learnableWords(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c <= ' ' || strings.ContainsRune(`"'/\:;,=()[]{}<>`, c) }) {
+		for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c <= ' ' || strings.ContainsRune(`"'/\:;,=?&#()[]{}<>`, c) }) {
 			if learnable(word) && !yield(word) {
 				return
 			}

@@ -122,7 +122,7 @@ func TestAnAllowedLabelSurvivesASecretName(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	r.Allow("/work/shot-2027-01-02T10-00.png")
-	if r.MayHoldSecret("Saved /work/shot-2027-01-02T10-00.png for mcp-AB12CD34") || !r.MayHoldSecret("Saved /work/a1b2c3d4.png") {
+	if r.MayHoldSecret("Saved /work/shot-2027-01-02T10-00.png (1280x720) of /a.html?page=17 for mcp-AB12CD34") || !r.MayHoldSecret("Saved /work/a1b2c3d4.png") {
 		t.Error("only a word that is not sitehand's own may be a secret")
 	}
 }

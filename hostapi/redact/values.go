@@ -64,7 +64,7 @@ func learnable(value string) bool {
 	switch {
 	case s.spaces > 0:
 		return false
-	case s.letters == 0:
+	case s.letters == 0, s.letters == 1 && strings.Contains(value, "x"): // a size, such as 1280x720
 		return s.digits >= 15 // longer than a timestamp
 	case s.digits > 0:
 		return true
