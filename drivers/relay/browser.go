@@ -117,7 +117,7 @@ func (b *Browser) followTabs() {
 	on(b, "Relay.downloadEnded", func(e *downloadEvent) {
 		ended := drivers.DownloadEnded{ID: e.ID, Path: e.Path}
 		if e.Error != "" {
-			ended.Failure = "it was cancelled or its connection broke (" + e.Error + ")"
+			ended.Failure = "it was cancelled or its connection broke (" + e.Error + "). Try it again"
 		}
 		b.events.Emit(ended)
 	})
