@@ -72,6 +72,22 @@ func TestTooDeepAPageSaysSo(t *testing.T) {
 	sitetest.Has(t, p.snapshot(nil), `button "Top"`, "- cut: elements nested over 1000 deep are left out")
 }
 
+func TestUndisplayedDepthBreaksNothing(t *testing.T) {
+	p := open(t, `<button>Last</button><div id=plain hidden></div><div id=hosts hidden></div><script>
+		let [element, host] = [plain, hosts];
+		for (let i = 0; i < 5000; i++) {
+			element = element.appendChild(document.createElement("div"));
+			host = host.attachShadow({ mode: "open" }).appendChild(document.createElement("div"));
+		}
+		element.innerHTML = host.innerHTML = "<i>Deep</i>";
+	</script>`)
+	for _, target := range []string{"text=Last", "role=button", "i:visible, button", "div:has-text('Deep') >> internal:or=\"button\" >> visible=true"} {
+		same(t, p.snapshot(args{"target": target}), `- button "Last" [ref]`)
+	}
+	sitetest.Has(t, p.Do("site_text", nil).Text, "Last")
+	p.Refuse("site_text", args{"selector": "i >> nth=-1 >> internal:or=\"i\""}, fault.Ambiguous, "2 elements")
+}
+
 func TestTooMuchTextSaysSo(t *testing.T) {
 	p := open(t, `<p id=long hidden>`+strings.Repeat("word ", 400)+`</p>`+strings.Repeat("<nav aria-labelledby=long></nav>", 5100))
 	sitetest.Has(t, p.snapshot(args{"find": "characters of text"}), "- cut: the document has over 10000000 characters of text")

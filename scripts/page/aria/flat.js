@@ -72,9 +72,38 @@ export function flatContains(ancestor, node) {
  * @returns {Element | null}
  */
 export function closestAcrossRoots(element, css) {
-  if (!element) return null;
-  const root = dom.root(element);
-  return dom.closest(element, css) ?? (root instanceof ShadowRoot ? closestAcrossRoots(root.host, css) : null);
+  for (let inner = element; inner; ) {
+    const found = dom.closest(inner, css);
+    if (found) return found;
+    const root = dom.root(inner);
+    inner = root instanceof ShadowRoot ? root.host : null;
+  }
+  return null;
+}
+
+/**
+ * The shadow roots on and below the scope, each before those inside it.
+ * @param {ParentNode} scope
+ * @param {(element: Element) => ShadowRoot | null} [rootOf] Which roots count.
+ */
+export function shadowRootsUnder(scope, rootOf = shadowRootOf) {
+  const rootsIn = (/** @type {ParentNode} */ tree) => {
+    const elements = dom.queryAll(tree, "*");
+    const own = [];
+    for (let i = 0; i < elements.length; i++) {
+      const root = rootOf(elements[i]);
+      if (root) own.push(root);
+    }
+    return own.reverse();
+  };
+  const roots = [];
+  const pending = rootsIn(scope);
+  const first = scope instanceof Element && rootOf(scope);
+  for (let root = first || pending.pop(); root; root = pending.pop()) {
+    roots.push(root);
+    for (const inner of rootsIn(root)) pending.push(inner);
+  }
+  return roots;
 }
 
 /** The element that has the keyboard, looking inside shadow roots. */

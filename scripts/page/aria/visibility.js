@@ -37,15 +37,25 @@ export function isDisplayed(element) {
   return parent !== null && isDisplayed(parent);
 }
 
+const ariaHiddenAnswers = cachedPerWalk(
+  (/** @type {Document} */ _) => /** @type {Map<Element, boolean>} */ (new Map()),
+);
+
 /**
  * Whether the element or an ancestor has `aria-hidden="true"`.
- * @type {(element: Element) => boolean}
+ * @param {Element} element
  */
-const isUnderAriaHidden = cachedPerWalk((element) => {
-  if (dom.attr(element, "aria-hidden")?.toLowerCase() === "true") return true;
-  const parent = flatParent(element);
-  return parent !== null && isUnderAriaHidden(parent);
-});
+function isUnderAriaHidden(element) {
+  const known = ariaHiddenAnswers(document);
+  const passed = [];
+  let hidden;
+  for (let up = /** @type {Element | null} */ (element); up && hidden === undefined; up = flatParent(up)) {
+    hidden = dom.attr(up, "aria-hidden")?.toLowerCase() === "true" || known.get(up);
+    passed.push(up);
+  }
+  for (const each of passed) known.set(each, hidden ?? false);
+  return hidden ?? false;
+}
 
 /**
  * Whether the accessibility tree leaves the element out.

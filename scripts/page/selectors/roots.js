@@ -3,6 +3,7 @@
 
 import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
+import { shadowRootsUnder } from "../aria/flat.js";
 import { filledFieldsIn } from "../aria/secrets.js";
 import { closedRoots, shadowRootOf } from "../tree.js";
 
@@ -16,7 +17,7 @@ const nodeCounter = new XPathEvaluator().createExpression("count(descendant-or-s
  */
 export function takeCensus(afresh = false) {
   const top = dom.documentElement(document);
-  countedRoots = afresh ? shadowRootsUnder(document, []) : countedRoots.filter((root) => root.isConnected);
+  countedRoots = afresh ? shadowRootsUnder(document) : countedRoots.filter((root) => root.isConnected);
   let nodes = top ? countNodes(top) : 0;
   for (const root of countedRoots) {
     for (let child = root.firstChild; child; child = dom.nextSibling(child)) {
@@ -29,20 +30,6 @@ export function takeCensus(afresh = false) {
 /** @param {Element} top */
 function countNodes(top) {
   return nodeCounter.evaluate(top, XPathResult.NUMBER_TYPE).numberValue;
-}
-
-/**
- * @param {ParentNode} scope
- * @param {ShadowRoot[]} roots
- */
-function shadowRootsUnder(scope, roots) {
-  for (const element of dom.queryAll(scope, "*")) {
-    const root = shadowRootOf(element);
-    if (!root) continue;
-    roots.push(root);
-    shadowRootsUnder(root, roots);
-  }
-  return roots;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { cachedPerWalk, withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
-import { parentOrHost } from "../aria/flat.js";
+import { parentOrHost, shadowRootsUnder } from "../aria/flat.js";
 import { overlayHosts, shadowRootOf } from "../tree.js";
 
 /** @typedef {Document | ShadowRoot | Element} SelectorScope */
@@ -33,16 +33,7 @@ export function searchedRootOf(element) {
  * The scope and every searched shadow root below it.
  * @type {(scope: SelectorScope) => SelectorScope[]}
  */
-export const searchedScopes = cachedPerWalk((scope) => {
-  const scopes = [scope];
-  const enter = (/** @type {Element} */ element) => {
-    const root = searchedRootOf(element);
-    if (root) for (const inner of searchedScopes(root)) scopes.push(inner);
-  };
-  if (scope instanceof Element) enter(scope);
-  dom.queryAll(scope, "*").forEach(enter);
-  return scopes;
-});
+export const searchedScopes = cachedPerWalk((scope) => [scope, ...shadowRootsUnder(scope, searchedRootOf)]);
 
 /**
  * The elements under the scope that match, in its own tree first and then root by root.
@@ -77,15 +68,15 @@ export function inDocumentOrder(elements) {
   }
   /** @type {Element[]} */
   const ordered = [];
-  const visit = (/** @type {Node} */ parent) => {
-    for (let child = dom.firstChild(parent); child; child = dom.nextSibling(child)) {
-      if (!onTheWay.has(child) || !(child instanceof Element)) continue;
-      if (wanted.has(child)) ordered.push(child);
-      visit(child);
-      const root = shadowRootOf(child);
-      if (root) visit(root);
-    }
-  };
-  visit(document);
+  /** @type {(Node | null)[]} The next sibling to look at, on each level. */
+  const pending = [dom.firstChild(document)];
+  while (pending.length > 0) {
+    const node = pending.pop();
+    if (!node) continue;
+    pending.push(dom.nextSibling(node));
+    if (!onTheWay.has(node) || !(node instanceof Element)) continue;
+    if (wanted.has(node)) ordered.push(node);
+    pending.push(shadowRootOf(node)?.firstChild ?? null, dom.firstChild(node));
+  }
   return ordered;
 }

@@ -62,19 +62,27 @@ function buttonValueOf(node) {
   return node instanceof HTMLInputElement && /^(?:submit|button|reset)$/.test(node.type) ? node.value : null;
 }
 
+/** Further down than the stack allows, the browser's own `textContent` stands in. */
+const maxTextDepth = 1000;
+let textDepth = 0;
+
 /**
  * The text in an element and its shadow root.
  * @type {(node: Node) => string}
  */
 export const matchableText = cachedPerWalk((node) => {
   if (isUnread(node)) return "";
+  if (textDepth >= maxTextDepth) return dom.text(node);
+  textDepth++;
   let text = buttonValueOf(node) ?? "";
   for (let child = dom.firstChild(node); child; child = dom.nextSibling(child)) {
     if (child instanceof Text) text += child.data;
     else if (child instanceof Element) text += matchableText(child);
   }
   const root = node instanceof Element && searchedRootOf(node);
-  return root ? text + matchableText(root) : text;
+  if (root) text += matchableText(root);
+  textDepth--;
+  return text;
 });
 
 /**

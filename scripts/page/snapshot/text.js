@@ -18,18 +18,22 @@ export function readVisibleText(ref) {
   const root = ref ? elementOf(ref) : (dom.body(document) ?? dom.documentElement(document));
   /** @type {Set<Element>} The elements whose `innerText` would miss something. */
   const partial = new Set();
+  /** @type {ParentNode[]} */
+  const scopes = [document];
   const survey = (/** @type {ParentNode} */ scope) => {
     for (const element of dom.queryAll(scope, "*")) {
       if (overlayHosts.has(element)) continue;
       const shadow = shadowRootOf(element);
-      if (shadow) survey(shadow);
+      if (shadow) scopes.push(shadow);
       if (!shadow && !frameIds.has(element) && dom.tag(element) !== "slot" && !isDeferred(element)) continue;
       /** @type {Element | null} */
       let up = element;
       for (; up && !partial.has(up); up = flatParent(up)) partial.add(up);
     }
   };
-  withAriaCache(() => survey(document));
+  withAriaCache(() => {
+    for (const scope of scopes) survey(scope);
+  });
   const text = root ? textUnder(root, partial, 0) : "";
   if (text.length <= maxOutlineChars) return text.toWellFormed();
   throw new PageFault("LIMIT", `the text has over ${maxOutlineChars} characters. Give a selector to read a part.`);
