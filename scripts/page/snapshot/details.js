@@ -127,6 +127,11 @@ export function markupHintOf(element) {
   const words = [dom.attr(element, "data-testid"), dom.attr(element, "id"), iconClass, dom.attr(element, "name")];
   const [image] = dom.queryAll(element, "img[src]");
   const address = (image ? dom.attr(image, "src") : hrefOf(element))?.slice(0, 2000);
-  const fileName = address?.split(/[?#]/, 1)[0].split("/").at(-1)?.split(".", 1)[0];
+  // One with digits or capitals may be a token.
+  const fileName = address
+    ?.split(/[?#]/, 1)[0]
+    .split("/")
+    .at(-1)
+    ?.match(/^[a-z_-]+(?=\.|$)/)?.[0];
   return [...words, fileName, classes.at(-1)].find((word) => word && /^[a-z][\w-]{1,47}$/i.test(word));
 }
