@@ -1,6 +1,7 @@
 import { cachedPerWalk } from "./cache.js";
 import { dom } from "./dom.js";
 import { flatChildren, flatParent } from "./flat.js";
+import { liveStyleOf } from "./style.js";
 
 /**
  * Whether the element takes up room and is not `visibility: hidden`. It may be transparent, covered or off screen.
@@ -62,7 +63,7 @@ function isUnderAriaHidden(element) {
  * @param {Element} element
  */
 export function isAriaHidden(element) {
-  return !isDisplayed(element) || getComputedStyle(element).visibility !== "visible" || isUnderAriaHidden(element);
+  return !isDisplayed(element) || liveStyleOf(element).visibility !== "visible" || isUnderAriaHidden(element);
 }
 
 /**
