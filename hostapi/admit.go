@@ -80,6 +80,7 @@ func (h *Host) adoptPopup(browser drivers.Browser, event drivers.Event) {
 	}
 	opener := h.pageOfTab(browser, popup.OpenerID)
 	if opener == nil {
+		go refusePopup(browser, popup.Tab.ID, browser.Info().Exclusive)
 		return
 	}
 	s := opener.session()

@@ -19,6 +19,8 @@ type Call struct {
 	states  states.Set
 	// outermost is the context of the first method, whose deadline is the call's.
 	outermost atomic.Pointer[context.Context]
+	// waitRanOut says that some method has failed with TIMEOUT.
+	waitRanOut atomic.Bool
 
 	mu       sync.Mutex
 	ended    bool
@@ -125,8 +127,12 @@ func (c *Call) Defer(cleanup func()) {
 	}
 }
 
-// stuckPatience is how long a page gets to answer after a call on it has run out of time.
-const stuckPatience = 400 * time.Millisecond
+// How long a page gets to answer before its script is stopped: after a call on it has run out of time,
+// and after one of the call's waits has, which may have been a short one on a page that is only busy.
+const (
+	stuckPatience = 400 * time.Millisecond
+	busyPatience  = 3 * time.Second
+)
 
 // End runs the cleanups and gives up the call's turns.
 func (c *Call) End() {
@@ -139,21 +145,31 @@ func (c *Call) End() {
 	}
 	c.Session.calls.Add(-1)
 	defer c.Session.releaseScarce()
-	outermost := c.outermost.Load()
-	timedOut := outermost != nil && errors.Is((*outermost).Err(), context.DeadlineExceeded)
+	patience := c.patience()
 	for owned, place := range turns {
 		hadTurn := isClosed(place.begins)
-		if hadTurn && !timedOut {
+		if hadTurn && patience == 0 {
 			close(place.ends)
 			continue
 		}
 		go func() {
 			defer close(place.ends)
 			if <-place.begins; hadTurn {
-				c.unstick(owned.Page)
+				c.unstickAfter(patience, owned.Page)
 			}
 		}()
 	}
+}
+
+// patience is zero if nothing suggests that a page is stuck.
+func (c *Call) patience() time.Duration {
+	switch outermost := c.outermost.Load(); {
+	case outermost != nil && errors.Is((*outermost).Err(), context.DeadlineExceeded):
+		return stuckPatience
+	case c.waitRanOut.Load():
+		return busyPatience
+	}
+	return 0
 }
 
 // Unstick stops the scripts that keep the call's pages from answering.
@@ -169,8 +185,10 @@ func (c *Call) Unstick() {
 	pages.Wait()
 }
 
-func (c *Call) unstick(p *page.Page) {
-	if p.Unstick(stuckPatience) {
+func (c *Call) unstick(p *page.Page) { c.unstickAfter(stuckPatience, p) }
+
+func (c *Call) unstickAfter(patience time.Duration, p *page.Page) {
+	if p.Unstick(patience) {
 		c.Session.Notify("A script that kept " + p.ID + " from answering was stopped. Reload the page if it misbehaves.")
 	}
 }

@@ -42,9 +42,9 @@ func (s *Session) find(ref PageRef) (*ownedPage, error) {
 	switch {
 	case id != "":
 		if !strings.HasPrefix(id, pageIDPrefix) {
-			return nil, fault.New(fault.InvalidArgument, "%q is not a pageId. %s", id, s.openPagesAdvice())
+			return nil, fault.New(fault.InvalidArgument, "%.80q is not a pageId. %s", id, s.openPagesAdvice())
 		}
-		owned, missing = h.pages[id], "no open page has the id "+id+"."
+		owned, missing = h.pages[id], fmt.Sprintf("no open page has the id %.80s.", id)
 	case ref.Tab != nil:
 		owned, missing = nil, fmt.Sprintf("tab %d is not attached. Claim it with site_tabs.", *ref.Tab)
 		for _, other := range h.pagesWhere(func(o *ownedPage) bool { return o.Tab().Number == *ref.Tab }) {

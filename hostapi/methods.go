@@ -68,7 +68,11 @@ func (c *Call) Invoke(ctx context.Context, name string, args json.RawMessage) (r
 		}
 	}()
 	if result, err = run(ctx, c, args); err != nil {
-		return nil, fault.From(err)
+		failure := fault.From(err)
+		if failure.Code == fault.Timeout && !errors.Is(ctx.Err(), context.Canceled) {
+			c.waitRanOut.Store(true)
+		}
+		return nil, failure
 	}
 	return result, nil
 }

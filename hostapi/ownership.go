@@ -53,7 +53,9 @@ func (o *ownedPage) session() *Session {
 func (s *Session) newPageID() string {
 	var random [4]byte
 	_, _ = rand.Read(random[:]) // it cannot fail
-	return pageIDPrefix + s.tag + "-" + hex.EncodeToString(random[:])
+	id := pageIDPrefix + s.tag + "-" + hex.EncodeToString(random[:])
+	s.redactor.Allow(id)
+	return id
 }
 
 // adopt starts following a tab for the session. It does not block.

@@ -75,8 +75,11 @@ func (s *Session) Configure(chosen settings.Settings) { s.settings.Store(&chosen
 // Settings are the client's present choices.
 func (s *Session) Settings() settings.Settings { return *s.settings.Load() }
 
-// Redactor knows the secrets that the session has seen.
-func (s *Session) Redactor() *redact.Redactor { return s.redactor }
+// Redactor knows the secrets that the session has seen, and the password being typed into one of its pages.
+func (s *Session) Redactor() *redact.Redactor {
+	s.typing().Teach(s.redactor)
+	return s.redactor
+}
 
 // Workspace is where the session reads and writes.
 func (s *Session) Workspace() workspace.Workspace {

@@ -71,9 +71,8 @@ func (r *scriptRun) run(ctx context.Context, source string, again bool) error {
 	if err != nil {
 		return err
 	}
-	args := map[string]any{
-		"pageId": r.pageID, "timeoutMs": r.limit.Milliseconds(), "reload": again || header != nil && header.RunAt == "document-start",
-	}
+	script := inject.Script{Source: source, Header: header}
+	args := map[string]any{"pageId": r.pageID, "timeoutMs": r.limit.Milliseconds(), "reload": again || script.NeedsNewDocument()}
 	kind := "js"
 	if strings.EqualFold(filepath.Ext(r.file), ".css") {
 		kind = "css"

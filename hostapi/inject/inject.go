@@ -161,6 +161,7 @@ func (d *Delivery) hasLine(line int) bool {
 // describe gives what was thrown, and the innermost place in the script.
 func (d *Delivery) describe(thrown *runtime.ExceptionDetails) string {
 	text, stack, _ := strings.Cut(page.ExceptionText(thrown), "\n    at ")
+	text = Thrown(text)
 	for _, frame := range regexp.MustCompile(regexp.QuoteMeta(d.url)+`:(\d+):(\d+)`).FindAllStringSubmatch(stack, -1) {
 		line, _ := strconv.Atoi(frame[1])
 		column, _ := strconv.Atoi(frame[2])

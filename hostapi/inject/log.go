@@ -24,3 +24,11 @@ func (l *Log) Admit(line string) (kept string, ok bool) {
 	}
 	return line, true
 }
+
+// Thrown returns the text of what a script threw, or a note in place of one that is longer than a whole log.
+func Thrown(text string) string {
+	if len(text) > maxLogBytes {
+		return fmt.Sprintf("the script threw %d bytes of text, which are left out. Throw a shorter message.", len(text))
+	}
+	return text
+}

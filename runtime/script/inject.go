@@ -15,6 +15,8 @@ import (
 	"github.com/sitehand/sitehand/runtime/worker"
 )
 
+const maxNameBytes = 300
+
 type injectArgs struct {
 	hostapi.PageRef
 	JS              string  `json:"js"`
@@ -96,6 +98,9 @@ func (in *injection) read() (err error) {
 		in.name = in.script.Header.Name
 	default:
 		in.name = filepath.Base(cmp.Or(in.File, "default"))
+	}
+	if len(in.name) > maxNameBytes {
+		return fault.New(fault.Limit, "the name to keep it under has more than %d bytes. Give a shorter one as persist.", maxNameBytes)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sitehand/sitehand/hostapi/inject"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/runtime/sandbox"
@@ -66,7 +67,7 @@ func (r *realm) runUntil(due deadline, place func(stack string) string, start fu
 		return nil, due.passed(place(r.Whereabouts()))
 	}
 	if thrown, ok := errors.AsType[*sandbox.Thrown](err); ok {
-		return nil, fault.New(fault.From(err).Code, "%s%s%s", thrown.Text, advise(thrown.Text), place(thrown.Stack))
+		return nil, fault.New(fault.From(err).Code, "%s%s%s", inject.Thrown(thrown.Text), advise(thrown.Text), place(thrown.Stack))
 	}
 	return result, err
 }

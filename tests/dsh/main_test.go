@@ -141,12 +141,3 @@ func (h *harness) startWeb() string {
 	h.t.Fatal("DSH ended before it served its page")
 	return ""
 }
-
-func expect(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("want %q in:\n%s", part, text)
-		}
-	}
-}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 // model is DeepSeek's API. It holds each request until the test says what the model does next.
@@ -158,14 +159,14 @@ func (c *conversation) call(tool string, arguments args, parts ...string) string
 	if strings.HasPrefix(text, "Error:") {
 		c.t.Fatalf("%s: %s", tool, text)
 	}
-	expect(c.t, text, parts...)
+	sitetest.Has(c.t, text, parts...)
 	return text
 }
 
 func (c *conversation) fail(tool string, arguments args, code string, parts ...string) {
 	c.t.Helper()
 	c.send(tool, arguments)
-	expect(c.t, c.result(), append(parts, "Error: "+code)...)
+	sitetest.Has(c.t, c.result(), append(parts, "Error: "+code)...)
 }
 
 func (c *conversation) open(url string) (pageID string) {

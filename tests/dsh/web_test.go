@@ -45,7 +45,7 @@ func (w *web) post(t *testing.T, path string, body any, headers ...string) (stat
 func (w *web) api(t *testing.T, method string, payload args) {
 	t.Helper()
 	_, answer := w.post(t, "/api/"+method, args{"type": "client-request", "rpcId": "1", "method": method, "payload": payload})
-	expect(t, answer, `"ok":true`)
+	sitetest.Has(t, answer, `"ok":true`)
 }
 
 // do runs Playwright code on DSH's page.
@@ -105,6 +105,7 @@ func TestWeb(t *testing.T) {
 	w.conversationsAreApart(t, c, id, theirs)
 	w.approvalIsTheUsers(t, c, theirs)
 	w.panelLeavesNewsToTheModel(t, c, id)
+	w.approvalKeepsTheNews(t, c, id, theirs)
 	w.stopCancels(t, c, id)
 	w.panelShowsAndDisconnects(t, id)
 	w.cardSaves(t, c)
@@ -135,26 +136,50 @@ func (w *web) approvalIsTheUsers(t *testing.T, c *conversation, theirs *standin.
 	c.send("browser_close", args{"pageId": id, "confirmed": true})
 	w.do(`await page.getByText("closing it may lose the user's work").first().waitFor()`)
 	w.click("button", "Reject")
-	expect(t, c.result(), "Error: DENIED", "did not allow")
+	sitetest.Has(t, c.result(), "Error: DENIED", "did not allow")
 	if !theirs.Shows(t, url) {
 		t.Error("the model's word closed the user's tab")
 	}
 	c.send("browser_close", args{"pageId": id})
 	w.click("button", "Allow once")
-	expect(t, c.result(), "Closed")
+	sitetest.Has(t, c.result(), "Closed")
+}
+
+// opensPopupLater has a page open a popup after the call that asks for it has been answered.
+func opensPopupLater(t *testing.T, c *conversation, id string) {
+	released := make(chan struct{})
+	url := browsertest.ServeHandler(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-released }))
+	c.call("browser_run_code", args{"pageId": id,
+		"code": `await page.evaluate((url) => void fetch(url, {mode: "no-cors"}).then(() => open("/?popup")), "` + url + `")`})
+	close(released)
+}
+
+// awaitPopups asks as the panel does, which takes the session's news with it.
+func (w *web) awaitPopups(t *testing.T, c *conversation, count int) {
+	sitetest.Eventually(t, "the panel shows the popup", func() bool {
+		_, answer := w.post(t, "/sitehand/status", args{"sessionId": c.id})
+		return strings.Count(answer, `"source":"discovered"`) == count
+	})
 }
 
 func (w *web) panelLeavesNewsToTheModel(t *testing.T, c *conversation, id string) {
-	release := make(chan struct{})
-	url := browsertest.ServeHandler(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-release }))
-	c.call("browser_run_code", args{"pageId": id,
-		"code": `await page.evaluate((url) => void fetch(url, {mode: "no-cors"}).then(() => open("/?popup")), "` + url + `")`})
-	close(release)
-	sitetest.Eventually(t, "the panel shows the popup", func() bool {
-		_, answer := w.post(t, "/sitehand/status", args{"sessionId": c.id})
-		return strings.Contains(answer, `"source":"discovered"`)
-	})
+	opensPopupLater(t, c, id)
+	w.awaitPopups(t, c, 1)
 	c.call("browser_list", nil, "A new page opened")
+}
+
+// The news comes with the refusal that sets off the question, which the model never reads.
+func (w *web) approvalKeepsTheNews(t *testing.T, c *conversation, id string, theirs *standin.Chromium) {
+	url := browsertest.Serve(t, shop) + "/"
+	theirs.Open(t, url)
+	theirTab := pageIDIn(c.call("browser_claim", nil, url))
+	for popups, answer := range []struct{ button, outcome string }{{"Reject", "did not allow"}, {"Allow once", "Closed"}} {
+		opensPopupLater(t, c, id)
+		w.awaitPopups(t, c, popups+2)
+		c.send("browser_close", args{"pageId": theirTab})
+		w.click("button", answer.button)
+		sitetest.Has(t, c.result(), answer.outcome, "A new page opened")
+	}
 }
 
 func (w *web) stopCancels(t *testing.T, c *conversation, id string) {
@@ -173,7 +198,7 @@ func (w *web) stopCancels(t *testing.T, c *conversation, id string) {
 
 func (w *web) panelShowsAndDisconnects(t *testing.T, id string) {
 	w.click("tab", "Browser tools")
-	expect(t, w.read(), id, "Shop", "Connected", "Set-up", sitetest.Binary()+" extension")
+	sitetest.Has(t, w.read(), id, "Shop", "Connected", "Set-up", sitetest.Binary()+" extension")
 	w.picture("panel")
 	w.click("button", "Copy")
 	w.do(`await page.getByRole("button", {name: "Copied"}).waitFor()`)
@@ -182,9 +207,9 @@ func (w *web) panelShowsAndDisconnects(t *testing.T, id string) {
 		t.Errorf("after Disconnect:\n%s", panel)
 	}
 	w.click("button", "Reconnect")
-	expect(t, w.read(), "Connected", "None yet")
+	sitetest.Has(t, w.read(), "Connected", "None yet")
 	w.click("button", "Refresh")
-	expect(t, w.read(), "Connected")
+	sitetest.Has(t, w.read(), "Connected")
 	w.click("tab", "Chat")
 }
 
@@ -194,9 +219,9 @@ func (w *web) cardSaves(t *testing.T, c *conversation) {
 	w.do(`await page.getByLabel("site_inject").uncheck(); await page.getByLabel("Folder for captures").fill("抓取")`)
 	save := `await page.locator(".sitehand").getByRole("button", {name: "Save"}).click()`
 	w.do(save)
-	expect(t, w.read(), "Saved.")
+	sitetest.Has(t, w.read(), "Saved.")
 	w.picture("card")
-	expect(t, string(must(os.ReadFile(filepath.Join(w.home, "sitehand.json")))), "site_inject", "抓取")
+	sitetest.Has(t, string(must(os.ReadFile(filepath.Join(w.home, "sitehand.json")))), "site_inject", "抓取")
 
 	w.api(t, "session.prompt", args{"sessionId": c.id, "mode": "queue", "content": []args{{"type": "text", "text": "Again."}}})
 	c.await()
@@ -207,13 +232,13 @@ func (w *web) cardSaves(t *testing.T, c *conversation) {
 	c.finish()
 
 	w.do(`await page.getByLabel("Path of sitehand").fill("/no/such/sitehand");` + save)
-	expect(t, w.read(), "/no/such/sitehand cannot be run")
+	sitetest.Has(t, w.read(), "/no/such/sitehand cannot be run")
 	w.api(t, "settings.update", args{"ns": "locale", "patch": args{"preference": "zh"}})
 	w.do(`await page.getByText("抓取结果目录").waitFor()`)
 	w.picture("card-zh")
 	w.do(`await page.keyboard.press("Escape")`)
 	w.click("tab", "浏览器工具")
-	expect(t, w.read(), "设置向导", "go install", "复制")
+	sitetest.Has(t, w.read(), "设置向导", "go install", "复制")
 	w.picture("panel-zh")
 }
 

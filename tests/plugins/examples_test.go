@@ -8,6 +8,7 @@ import (
 	"github.com/sitehand/sitehand/cmd/demoshop/shop"
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 func (u user) runCode(pageID, code string) string {
@@ -21,7 +22,7 @@ func TestShopExample(t *testing.T) {
 	u.run("plugin", "add", example(t, "shop"))
 	id := u.Open(browsertest.ServeHandler(t, shop.New()) + "/login")
 	expect(t, u.Call("shop_search", args{"query": "plant"}).Text, "Snake plant: $24.00, 8 in stock\nCoin plant: $16.00, 3 in stock")
-	expectWords(t, u.Fail("shop_add_to_cart", args{"name": "fern"}, fault.Denied).Text, "Sign in first.")
+	sitetest.Has(t, u.Fail("shop_add_to_cart", args{"name": "fern"}, fault.Denied).Text, "Sign in first.")
 
 	u.runCode(id, `await page.fill("#username", "`+shop.Username+`"); await page.fill("#password", "`+shop.Password+`");
 		await page.getByTestId("sign-in").click(); await page.getByTestId("account").waitFor()`)

@@ -103,9 +103,9 @@ func TestACaptureOutlivesItsModules(t *testing.T) {
 	u.Open(serve(t, "modules.test", files{"/": `<button id="save">Save</button>`}))
 	b := u.capture()
 	for name, cause := range causes {
-		expectWords(t, b.pluginGaps(), `PLUGIN_ERROR: module "`+name+`" `+cause.words)
+		sitetest.Has(t, b.pluginGaps(), `PLUGIN_ERROR: module "`+name+`" `+cause.words)
 	}
-	expectWords(t, b.file("dom.json"), "#save")
+	sitetest.Has(t, b.file("dom.json"), "#save")
 	expect(t, b.file("extra/works.txt"), "extra/works.txt")
 	expect(t, slices.Contains(b.Files, "elsewhere.txt"), false)
 
@@ -123,5 +123,5 @@ func TestEndlessRecursionIsStopped(t *testing.T) {
 	u := newUser(t)
 	u.add("branches", modulePlugin("branches", "serialize", "recursion.test", guest{run: depth + ifNotZero + deeper + deeper + end + i32(0)}.assemble()))
 	u.Open(serve(t, "recursion.test", files{"/": "Text"}))
-	expectWords(t, u.capture().pluginGaps(), `module "branches" did not finish in time`)
+	sitetest.Has(t, u.capture().pluginGaps(), `module "branches" did not finish in time`)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 const evalCode = "return eval(`(async () => { ${args.code} })()`)"
@@ -67,9 +68,9 @@ func TestAToolStaysOnItsSites(t *testing.T) {
 		}
 	}
 	expect(t, strayed.Load(), 0)
-	expectWords(t, u.Fail("homebody", args{"code": "return page.title()", "pageId": otherPage}, fault.Denied).Text, `plugin "homebody"`, "localhost")
+	sitetest.Has(t, u.Fail("homebody", args{"code": "return page.title()", "pageId": otherPage}, fault.Denied).Text, `plugin "homebody"`, "localhost")
 	// The plugin's limits end with its call.
-	expectWords(t, u.Call("browser_snapshot", args{"pageId": ourPage}).Text, "Private")
+	sitetest.Has(t, u.Call("browser_snapshot", args{"pageId": ourPage}).Text, "Private")
 	opened := u.Call("homebody", args{"code": filled.Replace(`await site.call("browser_open", {url: OURS}); await page.close(); return page.isClosed()`)})
 	expect(t, opened.Text, "true")
 	u.Call("browser_snapshot", args{"pageId": ourPage})

@@ -162,12 +162,3 @@ func expect[T comparable](t *testing.T, got, want T) {
 		t.Errorf("\n got %v\nwant %v", got, want)
 	}
 }
-
-func expectWords(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is not in:\n%.2000s", word, text)
-		}
-	}
-}

@@ -45,7 +45,7 @@ func TestRunningClientsAreToldOfChanges(t *testing.T) {
 		}
 	}
 
-	expectWords(t, u.add("greet", toolPlugin("greet", `"sites": ["*.Example.com"], "workspace": "write"`, `return "Hello"`)),
+	sitetest.Has(t, u.add("greet", toolPlugin("greet", `"sites": ["*.Example.com"], "workspace": "write"`, `return "Hello"`)),
 		"Added greet 1", "the tool greet", "sites: *.example.com; workspace: read and write")
 	awaitListed(true)
 	expect(t, u.Call("greet", nil).String("value"), "Hello")
@@ -59,8 +59,8 @@ func TestRunningClientsAreToldOfChanges(t *testing.T) {
 	u.run("plugin", "remove", "greet")
 	awaitListed(false)
 	u.Fail("greet", nil, fault.InvalidArgument)
-	expectWords(t, u.CLI("plugin", "remove", "greet").Stderr, "PLUGIN_ERROR", `"greet"`)
-	expectWords(t, u.run("plugin", "list", "--json"), `"plugins": []`)
+	sitetest.Has(t, u.CLI("plugin", "remove", "greet").Stderr, "PLUGIN_ERROR", `"greet"`)
+	sitetest.Has(t, u.run("plugin", "list", "--json"), `"plugins": []`)
 }
 
 func TestANewHubLoadsWhatWasAddedAndNothingElse(t *testing.T) {
@@ -70,7 +70,7 @@ func TestANewHubLoadsWhatWasAddedAndNothingElse(t *testing.T) {
 	u.add("kept", toolPlugin("kept", "", `return "still here"`))
 	u.add("damaged", toolPlugin("damaged", "", ""))
 	u.write("plugins/unasked", toolPlugin("unasked", "", ""))
-	expectWords(t, string(u.Request(wire.MethodAddPlugin, args{"plugin": filepath.Join(u.Workspace, "plugins/unasked")}).Response()), "DENIED")
+	sitetest.Has(t, string(u.Request(wire.MethodAddPlugin, args{"plugin": filepath.Join(u.Workspace, "plugins/unasked")}).Response()), "DENIED")
 	u.Close()
 	u.run("stop")
 	for _, path := range []string{filepath.Join(u.Workspace, "kept"), filepath.Join(home, "plugins", "damaged", "added.json")} {
@@ -80,8 +80,8 @@ func TestANewHubLoadsWhatWasAddedAndNothingElse(t *testing.T) {
 	}
 
 	expect(t, u.run("call", "kept"), "still here\n")
-	expectWords(t, u.CLI("call", "unasked").Stderr, "is not a tool")
-	expectWords(t, u.run("plugin", "list"), "kept 1", "damaged\n  not in use")
+	sitetest.Has(t, u.CLI("call", "unasked").Stderr, "is not a tool")
+	sitetest.Has(t, u.run("plugin", "list"), "kept 1", "damaged\n  not in use")
 	u.run("plugin", "remove", "damaged")
 }
 
@@ -128,9 +128,9 @@ func TestAToolThatMisbehavesIsNamedAndHarmsNothing(t *testing.T) {
 		`for (const a = [];;) a.push(new Uint8Array(2e8))`: {"memory"},
 		`defaultExport.text = () => ({})`:                  {"text must return a string"},
 	} {
-		expectWords(t, u.Fail("unruly", args{"code": code}, fault.PluginError).Text, append(words, `plugin "unruly"`)...)
+		sitetest.Has(t, u.Fail("unruly", args{"code": code}, fault.PluginError).Text, append(words, `plugin "unruly"`)...)
 	}
-	expectWords(t, hasty.Fail("unruly", args{"code": "for (;;);"}, fault.PluginError).Text, `plugin "unruly"`, "1000 ms")
+	sitetest.Has(t, hasty.Fail("unruly", args{"code": "for (;;);"}, fault.PluginError).Text, `plugin "unruly"`, "1000 ms")
 	u.Fail("unruly", args{"code": "page.title()"}, fault.PageNotFound)
 	u.Call("unruly", args{"code": "globalThis.left = 1"})
 	expect(t, u.Call("unruly", args{"code": "typeof left"}).Text, "undefined")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sitehand/sitehand/cmd/demoshop/shop"
 	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 // TestTutorial follows the first part of docs/plugins.md: it saves each file that is named in its first line,
@@ -26,7 +27,7 @@ func TestTutorial(t *testing.T) {
 		for line := range strings.Lines(block[2]) {
 			switch words := strings.Fields(line); {
 			case words[0] != "$":
-				expectWords(t, printed, strings.TrimSpace(line))
+				sitetest.Has(t, printed, strings.TrimSpace(line))
 			case words[1] == "sitehand":
 				commands, printed = commands+1, u.run(words[2:]...)
 			case len(words) == 5 && words[1]+words[2]+words[4] == "go-Cgenerate":
@@ -51,7 +52,7 @@ func TestNewRefusesWhatItCannotWrite(t *testing.T) {
 	for line, words := range map[string]string{
 		"mine": "has files in it", "a --kind ranker": "INVALID_ARGUMENT", "Bad.Name": "not a plugin's name",
 	} {
-		expectWords(t, u.CLI(append([]string{"plugin", "new"}, strings.Fields(line)...)...).Stderr, words)
+		sitetest.Has(t, u.CLI(append([]string{"plugin", "new"}, strings.Fields(line)...)...).Stderr, words)
 	}
 	expect(t, readFile(t, kept), "mine")
 }

@@ -91,8 +91,10 @@ func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
 		{"const a = []; a.push(a); a.flat(Infinity)", 60_000, fault.Limit, "stack"},
 		{"let a; for (let i = 0; i < 1e4; i++) a = {a}; return a", 60_000, fault.Limit, "1000 deep"},
 		{`return "x".repeat(1e7 + 1)`, 60_000, fault.Limit, "10000000 characters"},
+		{`throw new Error("x".repeat(2e6))`, 60_000, fault.ScriptError, "which are left out"},
 		{`await fetch("/huge")`, 60_000, fault.Limit, "32 MB"},
 		{`for (let i = 0; i <= 50; i++) await site.inject({css: "a {}", persist: "n" + i})`, 60_000, fault.Limit, "50 scripts"},
+		{`await site.inject({css: "a {}", persist: "n".repeat(301)})`, 60_000, fault.Limit, "300 bytes"},
 		{"1", 3_600_001, fault.InvalidArgument, "3600000"},
 		{"//" + strings.Repeat("x", 4<<20), 60_000, fault.Limit, "4 MB"},
 	} {
@@ -105,10 +107,12 @@ func TestRunawaysEndAndThePageGoesOn(t *testing.T) {
 	p.expect(`return page.evaluate(() => app.version)`, "7")
 }
 
-func TestALoopThatAnInjectionLeavesIsStopped(t *testing.T) {
+func TestALoopThatAScriptLeavesIsStopped(t *testing.T) {
 	t.Parallel()
 	p := open(t, "/")
 	p.Send("site_inject", p.With(args{"js": `window.setTimeout(() => { for (;;); })`, "timeoutMs": 500})).Wait()
+	p.expect(`return page.evaluate(() => app.version)`, "7")
+	p.run(`await page.waitForFunction(() => { for (;;); }, null, {timeout: 300}).catch(() => {})`)
 	p.expect(`return page.evaluate(() => app.version)`, "7")
 }
 

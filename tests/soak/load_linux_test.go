@@ -92,7 +92,7 @@ func (a *agent) closeOld(page string) error {
 	return nil
 }
 
-type usage struct{ goroutines, descriptors, hubMB, pagesMB int }
+type usage struct{ goroutines, descriptors, heapMB, hubMB, pagesMB int }
 
 func measure(t *testing.T, home string) usage {
 	t.Helper()
@@ -113,7 +113,7 @@ func measure(t *testing.T, home string) usage {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return usage{hub.Goroutines, descriptors, megabytes(process), megabytes(below(t, hub.PID, isRenderer)...)}
+	return usage{hub.Goroutines, descriptors, int(hub.HeapBytes >> 20), megabytes(process), megabytes(below(t, hub.PID, isRenderer)...)}
 }
 
 func TestEightSessionsStayApartAndUseNoMoreOverTime(t *testing.T) {
@@ -149,9 +149,14 @@ func TestEightSessionsStayApartAndUseNoMoreOverTime(t *testing.T) {
 	warm := work(*calls / sessions / 4)
 	end := work(*calls / sessions * 3 / 4)
 	t.Logf("after a quarter: %+v; after %d calls: %+v", warm, *calls, end)
-	// Workers come and go, each with a few goroutines and descriptors, and collectors run when they please.
-	if end.goroutines > warm.goroutines+30 || end.descriptors > warm.descriptors+30 ||
-		end.hubMB > warm.hubMB*3/2+20 || end.pagesMB > warm.pagesMB*3/2+50 {
-		t.Errorf("use grew from %+v to %+v", warm, end)
+	// Workers come and go, each with a few goroutines and descriptors, and the last calls may be cleaning up.
+	sitetest.Eventually(t, "the hub's goroutines and descriptors are as they were", func() bool {
+		now := measure(t, home)
+		return now.goroutines <= warm.goroutines+15 && now.descriptors <= warm.descriptors+15
+	})
+	// A collection may fall in the middle of a capture. Resident memory levels off only in a long run.
+	long := *calls >= 10_000
+	if end.heapMB > warm.heapMB+30 || long && (end.hubMB > warm.hubMB*3/2+20 || end.pagesMB > warm.pagesMB*3/2+50) {
+		t.Errorf("memory grew from %+v to %+v", warm, end)
 	}
 }
