@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -84,7 +85,7 @@ func (in *injection) read() (err error) {
 	if in.JS == "" && in.CSS == nil && in.Persist == nil && in.WaitForSelector == "" {
 		return fault.New(fault.InvalidArgument, "there is nothing to inject. Give js, css or file.")
 	}
-	if err := check(in.JS+in.css(), int(in.TimeoutMs)); err != nil {
+	if err := check(in.JS+in.css(), int(min(in.TimeoutMs, math.MaxInt32))); err != nil {
 		return err
 	}
 	in.script.Source = in.JS

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 
@@ -26,22 +27,30 @@ type job struct {
 	Deadline deadline `json:"deadline"`
 }
 
-func (r *realm) handle(asked *worker.Job) ([]byte, error) {
+// showroom is a realm that runs nothing. It only says which globals the sandbox has.
+var showroom = sync.OnceValues(newRealm)
+
+func handle(asked *worker.Job) ([]byte, error) {
 	var j job
 	if err := jsonx.Unmarshal(asked.Input, &j); err != nil {
 		return nil, err
 	}
+	take := freshRealm
 	if j.Survey {
-		return jsonx.Marshal(surveySource(j.Source, r.has))
+		take = showroom
 	}
-	r.job = asked
-	if j.Tool != nil {
+	r, err := take()
+	if err != nil {
+		return nil, fault.New(fault.ScriptError, "%w", err)
+	}
+	switch r.job = asked; {
+	case j.Survey:
+		return jsonx.Marshal(surveySource(j.Source, func(global string) bool { return r.VM.Get(global) != nil }))
+	case j.Tool != nil:
 		return r.runTool(*j.Tool, j.Deadline)
 	}
 	return r.runSource(j)
 }
-
-func (r *realm) has(global string) bool { return r.VM.Get(global) != nil }
 
 func (r *realm) runSource(j job) (json.RawMessage, error) {
 	program, browserOnly, err := compileBody(j.Source)

@@ -9,7 +9,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sitehand/sitehand/hostapi/inject"
-	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/runtime/sandbox"
 	"github.com/sitehand/sitehand/runtime/worker"
 	"github.com/sitehand/sitehand/scripts"
@@ -70,16 +69,16 @@ func prepare() worker.Handler {
 	return func(job *worker.Job) ([]byte, error) {
 		busy.Store(true)
 		refill.Stop()
-		select {
-		case r := <-spares():
-			return r.handle(job)
-		default:
-		}
-		r, err := newRealm()
-		if err != nil {
-			return nil, fault.New(fault.ScriptError, "%w", err)
-		}
-		return r.handle(job)
+		return handle(job)
+	}
+}
+
+func freshRealm() (*realm, error) {
+	select {
+	case r := <-spares():
+		return r, nil
+	default:
+		return newRealm()
 	}
 }
 
