@@ -63,11 +63,12 @@ func parseManifest(text []byte) (Manifest, error) {
 	var versioned struct {
 		ABI *int `json:"abi"`
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &versioned)); ok {
+	err := json.Unmarshal(text, &versioned)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + strings.Count(string(text[:syntax.Offset]), "\n")
 		return Manifest{}, fmt.Errorf("line %d is not JSON: %w. Mend it.", line, syntax)
 	}
-	if versioned.ABI != nil && *versioned.ABI != ABI {
+	if err == nil && versioned.ABI != nil && *versioned.ABI != ABI {
 		return Manifest{}, fmt.Errorf(`it is for another ABI version, and this sitehand has version %d. Build it for that one, and set "abi": %[1]d.`, ABI)
 	}
 	var m Manifest

@@ -34,6 +34,7 @@ func TestAddRefusesABadPluginAndChangesNothing(t *testing.T) {
 		"not a JSON object":               {"plugin.json": "[]"},
 		`"grant" is not a key`:            edited(`"grants"`, `"grant"`),
 		`"version" has a value of the`:    edited(`"1"`, `1`),
+		`"abi" has a value of the`:        edited(`"abi": 1`, `"abi": "1"`),
 		"abi is missing":                  edited(`"abi": 1,`, ""),
 		"it is for another ABI version":   edited(`"abi": 1,`, `"abi": 2, "future": true,`),
 		`"../bad" is not a plugin's name`: edited(`"bad"`, `"../bad"`),
