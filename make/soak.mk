@@ -3,4 +3,4 @@
 .PHONY: soak
 
 soak: test-deps
-	go test -count=1 -timeout 60m -v ./tests/soak -calls 100000 -rounds 10
+	go test -tags soak -count=1 -timeout 90m -v ./tests/soak -calls 100000 -rounds 10

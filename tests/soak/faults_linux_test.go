@@ -68,13 +68,17 @@ func (s *scene) kill(which func(string) bool) func() {
 	return func() {
 		hub := hubOf(s.t, s.home).PID
 		victims := below(s.t, hub, which)
-		if len(victims) == 0 {
-			s.t.Fatal("there was no such process to kill")
-		}
-		for _, victim := range victims {
-			_ = syscall.Kill(victim.PID, syscall.SIGKILL) // one may have ended with another
-		}
+		s.signal(syscall.SIGKILL, victims)
 		s.awaitEnd(hub, victims)
+	}
+}
+
+func (s *scene) signal(signal syscall.Signal, victims []procfs.Proc) {
+	if len(victims) == 0 {
+		s.t.Fatal("there was no such process")
+	}
+	for _, victim := range victims {
+		_ = syscall.Kill(victim.PID, signal) // one may have ended with another
 	}
 }
 

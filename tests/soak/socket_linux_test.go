@@ -1,13 +1,18 @@
 package soak
 
 import (
+	"errors"
 	"io"
 	"net"
+	"net/http"
+	"path/filepath"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 // link is a proxy whose present connections can be stalled or cut.
@@ -67,5 +72,36 @@ func TestTheSocketStallsAndBreaksAtWork(t *testing.T) {
 		s.expect(s.strike(func() { l.each(net.Conn.Close) }).Wait(), true, "connection to the browser ended")
 		s.reopen("started or reached again")
 		s.expectWholeBundles()
+	}
+}
+
+func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
+	answer, asked := make(chan struct{}), make(chan struct{})
+	origin := browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/held" {
+			close(asked)
+			<-answer
+		}
+		pages(w, r)
+	}))
+	deaf, other := sitetest.Start(t).OpenTab(origin), sitetest.Start(t).OpenTab(origin+"/?other")
+	// The reply is more than the socket and the pipe can hold.
+	pending := deaf.Send("browser_run_code", deaf.With(args{"code": `await fetch("/held"); return "word ".repeat(2e5)`}))
+	<-asked
+	stopped := deaf.Relay.Process.Signal(syscall.SIGSTOP)
+	close(answer)
+	defer deaf.Relay.Process.Signal(syscall.SIGCONT) //nolint:errcheck // it only matters after a failure
+	sitetest.Eventually(t, "the reply is being sent", func() bool {
+		saved, _ := filepath.Glob(filepath.Join(deaf.Workspace, "captures", "overflow", "*")) // the pattern is well formed
+		return len(saved) > 0
+	})
+	for range 20 {
+		sitetest.Has(t, other.Do("site_text", nil).Text, "other")
+	}
+	if err := errors.Join(stopped, deaf.Relay.Process.Signal(syscall.SIGCONT)); err != nil {
+		t.Fatal(err)
+	}
+	if output := pending.Wait().String("output"); len(output) != 1e6 {
+		t.Errorf("%d bytes arrived", len(output))
 	}
 }
