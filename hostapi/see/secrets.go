@@ -18,7 +18,7 @@ func learnFields(r *redact.Redactor, reach locate.Reach) {
 func masked(r *redact.Redactor, field locate.Field) string {
 	switch {
 	case field.Secret:
-		r.LearnPassword(field.Value)
+		r.LearnField(field.Name, field.Value)
 		return redact.Marker
 	case field.Hidden:
 		return r.Named(field.Name, field.Value)

@@ -3,6 +3,7 @@ package see
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -36,26 +37,26 @@ func OnPasswordEdit(p *page.Page, listener func(value string)) {
 
 // Typing holds back a password until it is needed, since learning each keystroke's part of it would damage ordinary words.
 type Typing struct {
-	mu      sync.Mutex
-	longest string
+	mu       sync.Mutex
+	latest   string
+	deleting bool
 }
 
-// Edited takes a field's new value. One that is neither more nor less of the last makes the last complete.
+// Edited takes a field's new value. The last one is learned, unless it was a step on the way to this.
 func (t *Typing) Edited(r *redact.Redactor, value string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if strings.HasPrefix(t.longest, value) {
-		return
+	rest, shorter := strings.CutPrefix(t.latest, value)
+	deleting := shorter && utf8.RuneCountInString(rest) == 1
+	if !strings.HasPrefix(value, t.latest) && (!deleting || !t.deleting) {
+		r.LearnPassword(t.latest)
 	}
-	if !strings.HasPrefix(value, t.longest) {
-		r.LearnPassword(t.longest)
-	}
-	t.longest = value
+	t.latest, t.deleting = value, deleting
 }
 
 // Teach has the redactor learn what has been typed so far.
 func (t *Typing) Teach(r *redact.Redactor) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	r.LearnPassword(t.longest)
+	r.LearnPassword(t.latest)
 }
