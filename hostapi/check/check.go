@@ -97,10 +97,19 @@ func (c *Comparison) judgeControl(i int32, selector string, found []int32) Selec
 			s.Note = "the selector still matches it, but the control is now " + describe(c.live.Tree, heir)
 		}
 		return s
-	case twin != record.None && len(found) == 1 && isOneControl(c.live.Tree, min(twin, found[0]), max(twin, found[0])):
+	case twin == record.None:
+	case c.isOnlyAHolder(i, twin) && !slices.Equal(found, []int32{twin}):
+		twin = record.None
+	case len(found) == 1 && isOneControl(c.live.Tree, min(twin, found[0]), max(twin, found[0])):
 		twin = found[0]
 	}
 	return c.judge(i, twin, selector, found)
+}
+
+// isOnlyAHolder reports whether a control's twin has neither its role nor its label, only some of what it held.
+func (c *Comparison) isOnlyAHolder(i, twin int32) bool {
+	was, now := &c.bundle.Tree.Nodes[i], &c.live.Tree.Nodes[twin]
+	return was.Role != 0 && now.Role == 0 && !now.Is(record.Interactive) && match.Label(c.bundle.Tree, i) != match.Label(c.live.Tree, twin)
 }
 
 // isOneControl reports whether a control only wraps another that says the same, as a component does its button.

@@ -6,33 +6,8 @@ import (
 )
 
 var apps = []app{
-	swaggerUI("3.38.0", "5.10.5"), swaggerUI("4.15.5", "5.36.0"), nodeRED, tiddlyWiki, redoc, jupyterLab, jodit, grapesJS,
-	tinyMCE, jsonEditor, stoplight,
-}
-
-func swaggerUI(from, to string) app {
-	return app{
-		name: "Swagger UI", versions: [2]string{from, to},
-		serve: func(ctx context.Context, l *lab, version string) (server, error) {
-			return l.serveStatic(ctx, "swagger-ui-dist", version, `<link rel=stylesheet href=swagger-ui.css><div id=app></div>`+
-				`<script src=swagger-ui-bundle.js></script>`+
-				`<script>SwaggerUIBundle({url: "/page/spec.json", dom_id: "#app", validatorUrl: null, docExpansion: "full"})</script>`)
-		},
-		scenes: []string{
-			`await shown(".try-out__btn")`,
-			`for (let n = 0; n < 3; n++) await click(".try-out__btn", "Try it out")`,
-			`await click(".btn.authorize")`,
-		},
-		identify: `(e, label) => {
-			const where = [e.closest(".opblock")?.id, e.closest("[data-param-name]")?.dataset.paramName, e.closest("[data-code]")?.dataset.code,
-				e.closest(".model-container")?.id, e.closest(".auth-container")?.querySelector("code")?.textContent].join();
-			return [where + label, where + e.localName + e.classList[0]];
-		}`,
-		labels: [][2]string{
-			{".model-box > span.pointer:has(.model)", ".model-box > .model-box-control"}, // it was put in a button
-			{".opblock-summary-control", ".opblock-summary-control"}, // its aria-label went to a new button
-		},
-	}
+	swaggerUI("3.38.0", "5.10.5"), swaggerUI("4.15.5", "5.36.0"), nodeRED, tiddlyWiki, redoc, jupyterLab,
+	jodit, grapesJS, tinyMCE, jsonEditor, stoplight, ckEditor, tabulator, videoJS, fullCalendar,
 }
 
 var nodeRED = app{
@@ -110,24 +85,6 @@ var tiddlyWiki = app{
 	},
 }
 
-var redoc = app{
-	name: "Redoc", versions: [2]string{"2.0.0", "2.5.2"},
-	serve: func(ctx context.Context, l *lab, version string) (server, error) {
-		return l.serveStatic(ctx, "redoc", version, `<redoc spec-url=/page/spec.json></redoc><script src=bundles/redoc.standalone.js></script>`)
-	},
-	scenes: []string{
-		`await shown("h2", "List plants")`,
-		`await click("label", "plants"); await click("button", "200"); await click("button:has(.http-verb)")`,
-	},
-	identify: `(e, label) => {
-		const section = e.closest("[data-section-id]"), where = section?.dataset.sectionId ?? e.closest("[data-item-id]")?.dataset.itemId;
-		const same = [...(section ?? e.parentElement).querySelectorAll(e.localName)].filter((other) => other.textContent === e.textContent);
-		return [[!section, where, e.localName, e.textContent, same.indexOf(e), same.length].join(), [!section, where, e.localName, label].join(),
-			[!section, where, e.localName, e.role].join()];
-	}`,
-	labels: [][2]string{{"li li > label", "li li:has(> label)"}}, // the role of a menu item went from the label to its li
-}
-
 var jupyterLab = app{
 	name: "JupyterLab", versions: [2]string{"3.6.8", "4.6.4"},
 	serve: func(ctx context.Context, l *lab, version string) (server, error) {
@@ -155,49 +112,5 @@ var jupyterLab = app{
 		// These went into a submenu, which is not open.
 		{"[data-command='application:toggle-mode'], [data-command='application:toggle-presentation-mode'], [data-command='statusbar:toggle']", ""},
 		{"[data-command='application:toggle-left-area'], [data-command='application:toggle-right-area']", ""},
-	},
-}
-
-var jodit = app{
-	name: "Jodit", versions: [2]string{"3.4.29", "4.18.7"},
-	serve: func(ctx context.Context, l *lab, version string) (server, error) {
-		build := map[byte]string{'3': "build/jodit.min", '4': "es2021/jodit.fat.min"}[version[0]]
-		return l.serveStatic(ctx, "jodit", version, `<link rel=stylesheet href=`+build+`.css><textarea id=text>Ferns like shade.</textarea>`+
-			`<script src=`+build+`.js></script><script>new Jodit("#text", {toolbarAdaptive: false})</script>`)
-	},
-	scenes: []string{
-		`await shown(".jodit-toolbar-button_link")`,
-		`await click(".jodit-toolbar-button_link button")`,
-		`await click(".jodit-toolbar-button_paragraph .jodit-toolbar-button__trigger")`,
-		`await click(".jodit-toolbar-button_image button")`,
-		`await click(".jodit-toolbar-button_fontsize .jodit-toolbar-button__trigger")`,
-	},
-	identify: `(e, label) => {
-		const tool = e.closest("[data-ref]")?.dataset.ref, where = [!e.closest(".jodit-popup"), e.localName, e.type].join();
-		return [tool && where + tool, where + e.textContent.trim(), where + e.name, where + e.closest(".jodit-status-bar")?.localName];
-	}`,
-}
-
-var grapesJS = app{
-	name: "GrapesJS", versions: [2]string{"0.17.29", "0.22.16"},
-	serve: func(ctx context.Context, l *lab, version string) (server, error) {
-		return l.serveStatic(ctx, "grapesjs", version, `<link rel=stylesheet href=dist/css/grapes.min.css><div id=app><a class=more>Ferns</a><p>Shade</p></div>`+
-			`<script src=dist/grapes.min.js></script><script>editor = grapesjs.init({container: "#app", fromElement: true, storageManager: false, telemetry: false})</script>`)
-	},
-	scenes: []string{
-		`await shown(".gjs-pn-btn"); await settled(1500); editor.select(editor.getWrapper().components().at(0)); await click(".gjs-sm-title, .gjs-sm-sector-title", "General")`,
-		`await click(".gjs-sm-title, .gjs-sm-sector-title", "Dimension"); await click(".gjs-sm-title, .gjs-sm-sector-title", "Typography")`,
-		`await click(".gjs-pn-views .gjs-pn-btn:nth-child(2)")`,
-		`await click(".gjs-pn-views .gjs-pn-btn:nth-child(3)")`,
-	},
-	identify: `(e, label) => {
-		const field = e.closest(".gjs-sm-property, .gjs-trt-trait, .gjs-layer");
-		const name = field && (/property__(\S+?)(-sub)?( |$)/.exec(field.className)?.[1] ?? field.querySelector(".gjs-label, .gjs-layer-name").textContent);
-		return [name && [name, e.localName, e.type === "radio" && e.value, e.classList[0]].join(), name && name + e.localName, e.id, !name && e.classList[0]];
-	}`,
-	labels: [][2]string{
-		{".gjs-toolbar-item", ".gjs-toolbar-item"},
-		{".gjs-layer__t-wrapper > div > [data-toggle-select]", ".gjs-layer__t-wrapper > [data-toggle-select]"},
-		{".gjs-layer__t-wrapper > .gjs-layer-vis", ".gjs-layer__t-wrapper > div > div > .gjs-layer-vis"},
 	},
 }

@@ -98,27 +98,30 @@ func (h *hasher) classesOf(tree *record.Tree, i int32) (hashes []uint64) {
 
 // picture is what tells apart the controls that show no text.
 type picture struct {
-	medium uint64   // an SVG, an image, or else a font or a background
-	parts  []uint64 // the classes and names of what is inside
+	medium uint64   // an SVG, an image, or else a font or a background; and whether it is named
+	parts  []uint64 // the names of what is inside, or else its classes
 }
 
 func (h *hasher) picture(tree *record.Tree, i int32) (p picture) {
+	var names []uint64
 	for inside, looks := i+1, 0; inside < tree.Nodes[i].End && looks < maxLooks; inside++ {
 		if tree.Nodes[inside].Kind != record.Element {
 			continue
 		}
 		looks++
 		p.parts = append(p.parts, h.classesOf(tree, inside)...)
-		switch tag := tree.Tag(inside); tag {
-		case "svg", "img":
+		if tag := tree.Tag(inside); tag == "svg" || tag == "img" {
 			p.medium = h.text(tag)
 		}
 		for _, attr := range tree.Attrs(inside) {
-			switch value := tree.Get(attr.Value); tree.Get(attr.Name) {
+			switch tree.Get(attr.Name) {
 			case "data-icon", "icon", "href", "xlink:href":
-				p.parts = append(p.parts, h.text(h.local(value)))
+				names = append(names, h.text(h.local(tree.Get(attr.Value))))
 			}
 		}
+	}
+	if names != nil {
+		p.medium, p.parts = mix(p.medium), names
 	}
 	p.parts = asSet(p.parts)
 	return p

@@ -140,7 +140,8 @@ func (m *matcher) best(s *side, e int32) (int32, float64) {
 	best, top, second := int32(none), 0.0, 0.0
 	for _, o := range s.appendHolders(s.appendNamesakes(buffer[:0], e, m.stage.numbers), e) {
 		a, b := &s.elements[e], &s.other.elements[o]
-		if a.inOtherItem(b) || a.renamed(&b.profile) && !(m.stage.renames && a.vouched(&b.profile)) && s.shareInside(e, o) < 0.5 {
+		if a.inOtherItem(b) || a.unrelated(&b.profile) ||
+			a.renamed(&b.profile) && !(m.stage.renames && a.vouched(&b.profile)) && s.shareInside(e, o) < 0.5 {
 			continue
 		}
 		score := s.similarity(e, o)

@@ -94,10 +94,11 @@ func (m *matcher) align(e int32, copies, alike *group) bool {
 		m.pair(e, o)
 		return true
 	}
-	isBare := m.old.elements[e].values[classes] == 0 && m.old.elements[e].values[role] == 0
+	el := &m.old.elements[e]
+	isBare := el.values[classes] == 0 && el.values[role] == 0 || m.old.tree.Tag(el.node) == "html"
 	if len(alike.old) == len(alike.live) && !isBare {
 		at, _ := slices.BinarySearch(alike.old, e)
-		if a, b := &m.old.elements[e], &m.live.elements[alike.live[at]]; b.twin == none && a.values[target] == b.values[target] {
+		if b := &m.live.elements[alike.live[at]]; b.twin == none && el.values[target] == b.values[target] {
 			m.doubt(e) // reworded or replaced: nothing tells which
 		}
 	}

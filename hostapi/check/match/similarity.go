@@ -141,6 +141,12 @@ func (p *profile) renamed(q *profile) bool {
 		!p.hasSame(q, label, wording) && !(p.isCounter() && q.isCounter())
 }
 
+// unrelated reports whether two controls differ in both role and label, and nothing vouches for them.
+func (p *profile) unrelated(q *profile) bool {
+	return p.control && q.control && p.values[role] != q.values[role] && p.values[label] != 0 && q.values[label] != 0 &&
+		!p.hasSame(q, label, wording) && !nearlySame(p.words, q.words) && !p.vouched(q)
+}
+
 func (p *profile) isCounter() bool { return len(p.words) == 1 && p.words[0]&isNumber != 0 }
 
 // vouched reports whether both have the same hook, id, field name, target, hint or key, which outweighs a new label.
