@@ -75,7 +75,7 @@ func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkRes
 	if err != nil {
 		return result, err
 	}
-	live, err := source.Read(ctx, capture.ReadOptions{})
+	live, err := source.Read(ctx, capture.ReadOptions{MaxNodes: max(capture.DefaultMaxNodes, 2*bundle.Nodes)})
 	if err != nil {
 		return result, err
 	}

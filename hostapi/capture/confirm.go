@@ -84,7 +84,7 @@ func (r *Reading) confirmShortlist(ctx context.Context) error {
 	}
 	if gone > 0 {
 		r.addGap("selectors", "%d elements left the page during the capture or were in a frame that stopped answering, so "+
-			" their selectors were not confirmed on it.", gone)
+			"their selectors were not confirmed on it.", gone)
 	}
 	if shared > 0 {
 		r.addGap("selectors", "%d elements have no selector that matches them alone, as the page changed during the capture. "+

@@ -112,12 +112,12 @@ func TestReportShowsTheLatestDrift(t *testing.T) {
 	must(report.AddDrift(b.Dir, report.Drift{Selectors: []report.SelectorDrift{{I: 1, Selector: "#red", State: "missing", Note: forged}}}))
 	path := must(report.AddDrift(b.Dir, report.Drift{
 		CheckedAt: "2030-01-02T03:04:05Z",
-		Selectors: []report.SelectorDrift{{I: 1, Selector: "#red", State: "moved", Repair: "#crimson"}, {I: 6, State: "ok"}},
+		Selectors: []report.SelectorDrift{{I: 1, Selector: "#red", Element: "button", Line: 7, State: "moved", Repair: "#crimson"}, {I: 6, State: "ok"}},
 		Endpoints: []report.EndpointDrift{{Method: "POST", Path: "/api/pay", State: "changed", Changes: []string{"total is gone"}}, {State: "unseen"}},
 	}))
 	p, _ := openReport(t, b)
-	want(t, "the drift view", evaluate(t, p, `[...document.querySelectorAll("[role=tabpanel]:not([hidden]) .row :is(.badge, code, p)")].map((part) => part.textContent)`),
-		`["moved","#red","#crimson","changed","POST /api/pay","total is gone"]`)
+	want(t, "the drift view", evaluate(t, p, `[...document.querySelectorAll("[role=tabpanel]:not([hidden]) .row :is(span, code, p)")].map((part) => part.textContent)`),
+		`["moved","button","line 7","#red","#crimson","changed","POST /api/pay","total is gone"]`)
 
 	if err := os.Truncate(path, 100); err != nil {
 		t.Fatal(err)

@@ -3,7 +3,6 @@ package check
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"net/url"
@@ -85,7 +84,8 @@ type folder struct {
 
 // Folder returns the bundle's folder for a path that names it, or a file in it.
 func Folder(path string) string {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+	info, err := os.Stat(path)
+	if _, noMeta := os.Stat(filepath.Join(filepath.Dir(path), "meta.json")); err == nil && !info.IsDir() && noMeta == nil {
 		return filepath.Dir(path)
 	}
 	return path
@@ -115,20 +115,20 @@ func (f folder) damaged(file, format string, args ...any) error {
 }
 
 func (f folder) read(name string) ([]byte, error) {
-	file, err := f.Open(name)
-	switch {
-	case err != nil && name == "meta.json":
-		return nil, notABundle(f.name, err)
-	case errors.Is(err, fs.ErrNotExist):
+	switch info, err := fs.Stat(f.FS, name); {
+	case errors.Is(err, fs.ErrNotExist) && name != "meta.json":
 		return nil, fault.New(fault.InvalidArgument, "the bundle %s has no %s. Restore it, or capture the page again.", f.name, name)
 	case err != nil:
 		return nil, notABundle(f.name, err)
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+	case !info.Mode().IsRegular():
+		return nil, f.damaged(name, "it is not a file")
+	case info.Size() > maxFileBytes:
 		return nil, fault.New(fault.Limit, "%s is larger than %d MiB. Capture a part of the page, with `selector`.", name, maxFileBytes>>20)
 	}
-	data, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	data, err := fs.ReadFile(f.FS, name)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	if err != nil {
 		return nil, notABundle(f.name, err)
 	}

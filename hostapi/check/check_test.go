@@ -74,6 +74,9 @@ func TestShiftedRowsAreEachRepaired(t *testing.T) {
 func TestAControlIsFollowed(t *testing.T) {
 	for _, c := range []struct{ old, live, url, want string }{
 		{`<button class=plant><b>Fern</b></button>`, `<a href=/fern><p class=plant><b>Fern</b></p></a>`, "http://shop.test/", `moved a[href="/fern"]`},
+		{`<button class=fold><h2>Body</h2><a href=/x>x</a></button>`, `<div class="fold wide"><h2>Body</h2><a href=/x>x</a></div>`, "http://shop.test/", "ok"},
+		{`<button id=f class=fold><h2>Body</h2><i>x</i></button>`, `<div class=fold><h2>Body</h2><i>x</i></div>`, "http://shop.test/", "missing"},
+		{`<button class=bar><b>delete</b> /orders/{id}</button>`, `<a class=bar href=/c>Cancel an order <b>delete</b></a>`, "http://shop.test/", "missing"},
 		{`<button title=Add>Add</button>`, `<a title=Add><button>Add</button></a>`, "http://shop.test/", "ok"},
 		{
 			`<a href=http://shop.test/a>http://shop.test/a</a><a href=http://shop.test/b>http://shop.test/b</a>`,
@@ -162,13 +165,13 @@ func TestEndpointStates(t *testing.T) {
 }
 
 func TestScriptLiterals(t *testing.T) {
-	script, err := ParseScript("const a = $('.a\\\\:b'), re = /'#no'/; // '#no'\nawait page.locator(`nav a`).click();\n" +
+	script, err := ParseScript("const a = $('.a\\\\:b'), h = $('h1'), p = $('<p>'), re = /'#no'/; // '#no'\nawait page.locator(`nav a`).click();\n" +
 		"document.getElementsByClassName('p q'); document.querySelector('#row-' + n); return document.getElementById(\"1\");")
 	var got []string
 	for _, l := range script {
 		got = append(got, fmt.Sprint(l.line, " ", l.selector))
 	}
-	if want := []string{`1 .a\:b`, "2 nav a", "3 .p.q", `3 #\31 `}; err != nil || !slices.Equal(got, want) {
+	if want := []string{`1 .a\:b`, "1 h1", "2 nav a", "3 .p.q", `3 #\31 `}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("%q, %v", got, err)
 	}
 	if _, err := ParseScript("const = 1"); !fault.Is(err, fault.InvalidArgument) {

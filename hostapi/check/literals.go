@@ -109,6 +109,11 @@ func (f *literalFinder) addArgument(function string, argument js.IExpr) {
 	case "querySelector", "$eval", "waitForSelector":
 		found.first = true
 	case "querySelectorAll", "getElementsByTagName", "closest", "locator", "$$", "$$eval":
+	case "$", "jQuery":
+		if strings.HasPrefix(text, "<") { // this makes an element
+			f.claimed[argument] = true
+			return
+		}
 	default:
 		return
 	}

@@ -54,7 +54,7 @@ func Run(ctx context.Context, bundle *Bundle, live *capture.Reading, called []ne
 func (r Result) View() report.Drift {
 	view := report.Drift{URL: r.URL, CheckedAt: r.checkedAt}
 	for _, s := range r.Selectors {
-		drift := report.SelectorDrift{I: s.I, Selector: s.Selector, State: s.State, Note: s.Note}
+		drift := report.SelectorDrift{I: s.I, Selector: s.Selector, State: s.State, Element: s.Element, Line: s.Line, Note: s.Note}
 		if s.Repair != nil {
 			drift.Repair = *s.Repair
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sitehand/sitehand/hostapi/check/query"
+	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/scripts/plugins/rank/evidence"
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
@@ -20,7 +21,6 @@ type Skipped struct {
 
 // Script judges the selectors of a script by the elements that they match in the bundle.
 func (c *Comparison) Script(ctx context.Context, script Script) (selectors []Selector, skipped []Skipped, err error) {
-	selectors = []Selector{}
 	old, origins := query.New(c.bundle.Tree), c.origins()
 	for _, l := range script {
 		was, err := old.Anywhere(l.selector)
@@ -45,6 +45,10 @@ func (c *Comparison) Script(ctx context.Context, script Script) (selectors []Sel
 			selectors = append(selectors, c.judgeMany(l.selector, was, now, origins))
 		}
 		selectors[len(selectors)-1].Line = l.line
+	}
+	if len(selectors) == 0 {
+		return nil, nil, fault.New(fault.InvalidArgument, "no selector of the script matches anything in the bundle, so there is nothing to check. "+
+			"Capture the page in the state in which the script runs, or check without the script.")
 	}
 	return selectors, skipped, nil
 }

@@ -21,11 +21,13 @@ type SelectorDrift struct {
 	I        int    `json:"i"`
 	Selector string `json:"selector"`
 	State    string `json:"state"`
+	Element  string `json:"element,omitempty"`
+	Line     int    `json:"line,omitempty"` // in a script
 	Repair   string `json:"repair,omitempty"`
 	Note     string `json:"note,omitempty"`
 }
 
-// EndpointDrift is the state of an endpoint. All states but ok and unseen count as changes.
+// EndpointDrift is the state of an endpoint. The report leaves out those that are ok or unseen.
 type EndpointDrift struct {
 	Method  string   `json:"method"`
 	Path    string   `json:"path"`

@@ -8,7 +8,8 @@
  * @typedef {{title: string, url: string, capturedAt: string, width: number, height: number, nodes: number,
  *   requests: number, leftOut: number, elements?: Control[], endpoints?: Endpoint[], variables?: string[][],
  *   colours?: string[], fonts?: string[], gaps?: {area: string, detail: string}[]}} Capture
- * @typedef {{i: number, selector: string, state: string, repair?: string, note?: string}} SelectorDrift
+ * @typedef {{i: number, selector: string, state: string, element?: string, line?: number, repair?: string,
+ *   note?: string}} SelectorDrift
  * @typedef {{method: string, path: string, state: string, changes?: string[]}} EndpointDrift
  * @typedef {{url: string, checkedAt: string, selectors?: SelectorDrift[], endpoints?: EndpointDrift[]}} Drift
  * @typedef {{node: HTMLElement, box?: HTMLElement, text: string}} Row
@@ -197,10 +198,10 @@ function themeRows() {
 }
 
 /** @param {SelectorDrift} change */
-function selectorDriftRow({ i, selector, state, repair, note: remark }) {
+function selectorDriftRow({ i, selector, state, element, line, repair, note: remark }) {
   const control = controls.get(i);
   const tone = repair ? "warn" : "bad";
-  const heading = [badge(state, tone), make("span", "name", control ? `${control.kind} ${control.name}` : `Node ${i}`)];
+  const heading = [badge(state, tone), make("span", "name", element), make("span", "note", line ? `line ${line}` : "")];
   return controlRow(
     control,
     tone,
@@ -217,7 +218,10 @@ function addDriftView({ url, checkedAt, selectors = [], endpoints = [] }) {
   const changed = endpoints.filter(({ state }) => state !== "ok" && state !== "unseen");
   const unseen = endpoints.filter(({ state }) => state === "unseen").length;
   const endpointRows = changed.map(({ method, path, state, changes = [] }) =>
-    row(make("div", "line", badge(state, "bad"), make("code", "", `${method} ${path}`)), ...changes.map(note)),
+    row(
+      make("div", "line", badge(state, state === "new" ? "plain" : "bad"), make("code", "", `${method} ${path}`)),
+      ...changes.map(note),
+    ),
   );
   const holding = `${selectors.length - broken.length} of ${counted(selectors.length, "selector")} hold`;
   const remark = `Checked ${when(checkedAt)} against ${url}: ${holding}${unseen ? `; ${counted(unseen, "endpoint")} not called again` : ""}.`;

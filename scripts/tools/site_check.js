@@ -65,13 +65,13 @@ export default {
     const unchecked = (/** @type {Json} */ item) => `not checked: ${item.selector} (line ${item.line}); ${item.reason}`;
     return lines(
       `${drift ? "Drift" : "No drift"} on ${url}${loaded ? "" : ", as the tab stands"}.`,
+      ...notes,
       `Selectors: ${tallyStates(selectors, ["ok", "moved", "missing", "ambiguous"])}.`,
       listDrift([...broken.filter((item) => !item.hidden), ...broken.filter((item) => item.hidden)], selectorDrift),
       listDrift(skipped, unchecked),
       !args.script && `Endpoints: ${tallyStates(endpoints, ["ok", "changed", "moved", "unseen", "new"])}.`,
       listDrift(changed, endpointDrift),
       ...gaps.map((/** @type {Json} */ gap) => `Gap: ${gap.detail}`),
-      ...notes,
       report && `Report: ${report}`,
     );
   },

@@ -99,8 +99,12 @@ func TestRecording(t *testing.T) {
 	}
 
 	c.Call("browser_click", sitetest.Args{"pageId": pageID, "ref": "#poll"})
-	if b = capture(c, nil); !strings.Contains(b.read(t, "api.md"), "## GET /poll.json") || recording() {
-		t.Errorf("a capture that records for itself gave %+v", b)
+	// A busy browser may let one capture's time pass without a poll.
+	sitetest.Eventually(t, "a capture that records for itself has the poll", func() bool {
+		return strings.Contains(capture(c, nil).read(t, "api.md"), "## GET /poll.json")
+	})
+	if recording() {
+		t.Error("it goes on recording")
 	}
 }
 

@@ -151,6 +151,9 @@ document.querySelector("a:hover");`, "\n", "\r\n"))
 	if got.expect(t, want); len(got.Selectors) != len(want) || got.Selectors[1].Line != 4 {
 		t.Errorf("%+v", got.Selectors)
 	}
+	// A check of nothing must not pass.
+	elsewhere := c.WriteFile("other.user.js", `document.querySelector("#on-another-page").click()`)
+	sitetest.Has(t, c.Fail("site_check", sitetest.Args{"bundle": dir, "script": elsewhere}, fault.InvalidArgument).Text, "nothing to check")
 }
 
 func TestALoginPageIsReportedAsThat(t *testing.T) {

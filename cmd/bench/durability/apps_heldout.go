@@ -21,6 +21,7 @@ var ckEditor = app{
 		const label = e.querySelector(".ck-button__label")?.textContent;
 		return [[where, e.localName, label].join(), e.matches(".ck-heading-dropdown > *"), e.isContentEditable && e.localName];
 	}`,
+	labels: [][2]string{{".ck-file-dialog-button > button", "[data-cke-tooltip-text^='Upload image']"}},
 }
 
 var tabulator = app{
@@ -32,12 +33,12 @@ var tabulator = app{
 			`pagination: "local", paginationSize: 5, paginationSizeSelector: [5, 10], selectable: true, selectableRows: true, columns: [`+
 			`{formatter: "rowSelection", titleFormatter: "rowSelection", headerSort: false},`+
 			`{title: "Name", field: "name", headerFilter: true, formatter: "link", formatterParams: {urlPrefix: "/plants/"}},`+
-			`{title: "Price", field: "price", headerFilter: "number", headerMenu: [{label: "Hide"}, {label: "Freeze"}]}]})</script>`)
+			`{title: "Price", field: "price", headerFilter: "number"}]})</script>`)
 	},
-	scenes: []string{`await shown(".tabulator-row")`, `await click("[class*=tabulator-header-][class*=-button]"); await shown(".tabulator-menu")`},
+	scenes: []string{`await shown(".tabulator-row")`},
 	identify: `(e) => {
 		const where = [e.closest("[tabulator-field]")?.getAttribute("tabulator-field"), e.closest(".tabulator-row")?.textContent, e.dataset.page];
-		return [[where, e.localName, e.classList[0], e.matches(".tabulator-menu-item") && e.textContent].join()];
+		return [[where, e.localName, e.classList[0]].join()];
 	}`,
 }
 

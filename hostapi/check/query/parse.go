@@ -44,7 +44,7 @@ const (
 	hasClass
 	hasAttribute
 	atPlace
-	isContext // :scope and :host
+	isHost
 	isRoot
 	holds
 	isOneOf
@@ -200,8 +200,10 @@ func (p *parser) pseudoClass(tests []test) ([]test, error) {
 	switch name {
 	case "":
 		return nil, errSyntax
-	case "scope", "host":
-		return append(tests, test{kind: isContext}), nil
+	case "scope": // a script may start from any element
+		return tests, nil
+	case "host":
+		return append(tests, test{kind: isHost}), nil
 	case "root":
 		return append(tests, test{kind: isRoot}), nil
 	case "first-child", "last-child", "first-of-type", "last-of-type":

@@ -74,7 +74,7 @@ func (p *Page) run(root int32, steps sequence) []int32 {
 		}
 	}
 	for ; next < len(steps); next++ {
-		if tests := steps[next].tests; next > 0 || len(tests) != 1 || tests[0].kind != isContext {
+		if tests := steps[next].tests; next > 0 || len(tests) != 1 || tests[0].kind != isHost {
 			found = p.advance(found, &steps[next])
 		}
 		p.answers[question{root, steps[next].prefix}] = found

@@ -16,7 +16,8 @@ var answers = map[string]string{
 	"[class=X i]": "d", "[class=X]": "", `[href*=""]`: "", "li:nth-child(odd)": "ad", "li:nth-child(-n + 2)": "ac",
 	"li:nth-last-of-type(1)": "d", "ul :only-child": "bef", "li:has(a)": "ad", "li:has(> a)": "a", "li:has(+ .x)": "c",
 	"li:has(p a)": "d", "li:not(.x)": "c", ":is(ul > .x) a": "bf", "x-y >>> b": "j", "x-y >>> :host > *": "i", "x-y b": "",
-	"b": "j", // no match in the document, so the shadow root is tried
+	":scope > a": "bf",
+	"b":          "j", // no match in the document, so the shadow root is tried
 }
 
 func TestAnswers(t *testing.T) {

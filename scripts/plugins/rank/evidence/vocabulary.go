@@ -104,7 +104,7 @@ func isState(name string) bool {
 	}
 	switch strings.ToLower(last) {
 	case "active", "inactive", "selected", "unselected", "current", "opened", "closed", "expanded", "collapsed", "checked",
-		"unchecked", "disabled", "enabled", "focus", "focused", "hover", "hovered", "pressed", "visible", "invisible", "hidden",
+		"unchecked", "disabled", "enabled", "focus", "focused", "blurred", "hover", "hovered", "pressed", "visible", "invisible", "hidden",
 		"shown", "showing", "loading", "loaded", "lazyloaded", "busy", "pending", "valid", "invalid", "dirty", "pristine",
 		"touched", "untouched", "dragging", "highlighted", "animating", "entering", "entered", "leaving", "stuck", "scrolled",
 		"visited", "unread", "toggled", "odd", "even", "hydrated", "initialized", "completed", "editing":
