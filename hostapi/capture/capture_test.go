@@ -92,6 +92,7 @@ func TestNoSecretReachesAnyFile(t *testing.T) {
 	secrets := []string{
 		"Zq8Lr2Vx9Tn4Kp7Wm3Yd", "Hb5Nc1Jf6Gs0Ue8Ai2Ox", "Rt7Yu3Io9Pa1Sd5Fg8Hj", "Mn2Bv6Cx0Zl4Kj8Hg1Fd", "Wq3Er7Ty1Ui5Op9As2Df",
 		"Lk9Jh5Gf1Ds7Ap3Oi6Uy", "correct-Horse-42", "4242424242424242", "Xc4Vb8Nm2Qw6Er0Ty3Ui", "Pl1Ok5Ij9Uh3Yg7Tf2Rd", "shown-Password-77",
+		"Ty6Gh2Bn8Uj4Mk0Ol7Ws3Ed9",
 	}
 	markup := `<title>Hello $0</title><p title="$0">Early $0, $1, $6, $8 and $10</p><meta name="csrf-token" content="$0">
 		<input type="hidden" name="authenticity_token" value="$1"><input type="hidden" name="product_id" value="991827">
@@ -99,7 +100,8 @@ func TestNoSecretReachesAnyFile(t *testing.T) {
 		<script type="application/json">{"sessionCount": 12345678, "apiKey": "$5"}</script>
 		<input type="password" id="pw"><script>pw.value = "correct-" + "Horse-42"</script>
 		<input autocomplete="cc-number" value="$7"><iframe srcdoc="<meta name=api-token content=$8>"></iframe>
-		<textarea name="client_secret">$9</textarea><label>Password <input value="$10"></label><!-- $0 -->`
+		<textarea name="client_secret">$9</textarea><label>Password <input value="$10"></label><!-- $0 -->
+		<dl><dt>API token</dt> <dd><code>$11</code></dd></dl>`
 	for i, secret := range slices.Backward(secrets) {
 		markup = strings.ReplaceAll(markup, "$"+strconv.Itoa(i), secret)
 	}

@@ -15,6 +15,10 @@ const (
 	shortlistWork     = 3_000_000 // selectors times nodes
 )
 
+// MaxProbeBytes is the longest selector that is worth confirming. On a deep page, a browser takes time for each step of it
+// at each element.
+const MaxProbeBytes = 400
+
 // Gone is the outcome of a Probe whose element has left the page.
 const Gone = -1
 
@@ -112,7 +116,7 @@ func (r *Reading) shortlist() []int32 {
 	for i := range int32(len(nodes)) {
 		node, tier := &nodes[i], 3
 		switch {
-		case !node.Is(record.Wanted):
+		case !node.Is(record.Wanted), len(r.Ranking.Get(r.Ranking.Best(i).Selector)) > MaxProbeBytes:
 			continue
 		case node.End > i+1 && nodes[i+1].Kind.IsRoot():
 			tier = 0

@@ -1,6 +1,8 @@
 package capture
 
 import (
+	"strings"
+
 	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
@@ -27,9 +29,18 @@ func (d *document) learnSecrets(redactor *redact.Redactor) {
 	for _, variable := range d.Variables {
 		redactor.Text(variable[1])
 	}
+	previous := ""
 	for c := range d.each {
-		if (c.kind == record.Text || c.kind == record.Comment) && places.isNew(0, c.text) {
-			redactor.Text(d.Strings[c.text])
+		if c.kind != record.Text && c.kind != record.Comment {
+			continue
+		}
+		text := d.Strings[c.text]
+		if places.isNew(0, c.text) {
+			redactor.Text(text)
+		}
+		if c.kind == record.Text && strings.TrimSpace(text) != "" {
+			redactor.LearnLabelled(previous, text)
+			previous = text
 		}
 	}
 }

@@ -106,7 +106,7 @@ func ReadBundle(dir string) (*Bundle, error) {
 }
 
 func notABundle(dir string, err error) error {
-	return fault.New(fault.InvalidArgument, "%s is not a bundle (%w). Name the folder that a capture wrote, which holds meta.json.", dir, err)
+	return fault.New(fault.InvalidArgument, "%s is not a bundle (%w). Name the folder that a capture wrote, such as captures/HOST/TIME.", dir, err)
 }
 
 func (f folder) damaged(file, format string, args ...any) error {
@@ -116,7 +116,9 @@ func (f folder) damaged(file, format string, args ...any) error {
 
 func (f folder) read(name string) ([]byte, error) {
 	switch info, err := fs.Stat(f.FS, name); {
-	case errors.Is(err, fs.ErrNotExist) && name != "meta.json":
+	case errors.Is(err, fs.ErrNotExist) && name == "meta.json":
+		return nil, notABundle(f.name, errors.New("it has no meta.json"))
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, fault.New(fault.InvalidArgument, "the bundle %s has no %s. Restore it, or capture the page again.", f.name, name)
 	case err != nil:
 		return nil, notABundle(f.name, err)

@@ -187,7 +187,8 @@ func confirm(ctx context.Context, live *capture.Reading, selectors []Selector) e
 	var probes []capture.Probe
 	var probed []*Selector
 	for i := range selectors {
-		if s := &selectors[i]; s.probe.Selector != "" && len(probes)*len(live.Tree.Nodes) < probeBudget {
+		if s := &selectors[i]; s.probe.Selector != "" && len(s.probe.Selector) <= capture.MaxProbeBytes &&
+			len(probes)*len(live.Tree.Nodes) < probeBudget {
 			probes, probed = append(probes, s.probe), append(probed, s)
 		}
 	}

@@ -79,7 +79,7 @@ func TestCommandCapturesTheSignedInShop(t *testing.T) {
 func TestRecording(t *testing.T) {
 	c := sitetest.Start(t)
 	pageID := c.Open(browsertest.Serve(t, map[string]string{
-		"/": `<button id="once" onclick="fetch('/large.json').then((r) => r.text())">Once</button>
+		"/": `<link rel="icon" href="data:,"><button id="once" onclick="fetch('/large.json').then((r) => r.text())">Once</button>
 			<button id="poll" onclick="setInterval(() => fetch('/poll.json'), 100)">Poll</button>`,
 		"/large.json": `"` + strings.Repeat("word ", 50_000) + `"`,
 		"/poll.json":  "1",

@@ -22,7 +22,7 @@ func shop(release int) map[string]string {
 			pick("order", "purchase"), n, pick("order__total", "purchase__sum"))
 	}
 	return map[string]string{
-		"/": `<!doctype html><title>Shop</title><nav aria-label=Site><a href=/help>Help</a>` + pick(`<a href=/blog>Blog</a>`, ``) + `</nav><main>` +
+		"/": `<!doctype html><title>Shop</title><link rel=icon href=data:,><nav aria-label=Site><a href=/help>Help</a>` + pick(`<a href=/blog>Blog</a>`, ``) + `</nav><main>` +
 			pick(`<button id=primary>Save draft</button>`, `<button id=primary>Delete account</button><p><button name=save>Save draft</button></p>`) +
 			`<button class=` + pick("Cart_pay__a1B2c", "Cart_pay__z9Y8x") + `>Pay</button>` +
 			`<div id=stars>` + strings.Repeat(`<button aria-label=Star></button>`, 1+release) + `</div><ul>` + orders.String() + `</ul>` +

@@ -42,6 +42,8 @@ const ifVisibilityVisible = { visibilityProperty: true };
  * @param {RecordOptions} options
  */
 export function recordDocument(options) {
+  // The walk would find this too, but only at its end.
+  if (dom.queryAll(document, "*").length > maxRecordElements) throw tooLargeToRecord(`${maxRecordElements} elements`);
   const recorder = new DocumentRecorder(options);
   withAriaCache(() =>
     recorder.root(document, recordKind.document, document.compatMode === "BackCompat" ? recordFlag.quirks : 0, 0),
