@@ -76,7 +76,7 @@ func TestAControlIsFollowed(t *testing.T) {
 		{`<button class=plant><b>Fern</b></button>`, `<a href=/fern><p class=plant><b>Fern</b></p></a>`, "http://shop.test/", `moved a[href="/fern"]`},
 		{`<button class=fold><h2>Body</h2><a href=/x>x</a></button>`, `<div class="fold wide"><h2>Body</h2><a href=/x>x</a></div>`, "http://shop.test/", "ok"},
 		{`<button id=f class=fold><h2>Body</h2><i>x</i></button>`, `<div class=fold><h2>Body</h2><i>x</i></div>`, "http://shop.test/", "missing"},
-		{`<button class=bar><b>delete</b> /orders/{id}</button>`, `<a class=bar href=/c>Cancel an order <b>delete</b></a>`, "http://shop.test/", "missing"},
+		{`<button class=bar><b>delete</b> /orders/{id}</button>`, `<a class=bar href=/c>Cancel an order <b>delete</b></a>`, "http://shop.test/", "ambiguous"},
 		{`<button title=Add>Add</button>`, `<a title=Add><button>Add</button></a>`, "http://shop.test/", "ok"},
 		{
 			`<a href=http://shop.test/a>http://shop.test/a</a><a href=http://shop.test/b>http://shop.test/b</a>`,

@@ -106,6 +106,7 @@ function controlRow(control, tone, heading, ...content) {
     made.node.classList.add("chosen");
     box?.classList.add("chosen");
     opener.ariaExpanded = "true";
+    made.node.scrollIntoView({ block: "nearest" });
     reveal?.scrollIntoView({ block: "center" });
   };
   opener.onclick = () => choose(box);
