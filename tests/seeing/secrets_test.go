@@ -76,3 +76,20 @@ func TestTheOverflowFileLosesACookie(t *testing.T) {
 	})))
 	sitetest.Has(t, readFile(t, p.Do("browser_snapshot", nil).String("snapshotPath")), "You are «redacted»")
 }
+
+// No read of the page could learn it: the field has gone, and the replies are not snapshots.
+func TestAPasswordThatTheUserTypesIsLearned(t *testing.T) {
+	const password = "administrator-77"
+	p := openURL(t, browsertest.Serve(t, map[string]string{
+		"/": `<iframe src="http://other.test:{{port}}/form"></iframe><p id=echo></p>
+			<script>onmessage = ({ data }) => { console.log(data); echo.textContent = "administration by " + data }</script>`,
+		"/form": `<input id=field type=password><script>onmessage = () => {
+			for (const key of "` + password + `") { field.value += key; field.dispatchEvent(new InputEvent("input")) }
+			const { value } = field; field.remove(); parent.postMessage(value, "*") }</script>`,
+	}))
+	p.evaluate(`frames[0].postMessage("", "*")`)
+	sitetest.Eventually(t, "the page repeats it", func() bool { return p.evaluate(`echo.textContent !== ""`) == true })
+	p.snapshot(nil) // a round trip to the frame's process, whose report is then in
+	sitetest.Has(t, p.Do("browser_run_code", args{"code": `return page.innerText("#echo")`}).Text, "administration by «redacted»")
+	sitetest.Lacks(t, p.Do("browser_console", nil).Text, password)
+}
