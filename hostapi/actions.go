@@ -94,7 +94,7 @@ func fillElement(ctx context.Context, call *Call, args fillArgs) (actionResult, 
 		if !filled.Refocus(ctx) {
 			return strings.TrimSpace(filled.Note + " Enter was not pressed, since the field no longer takes keys."), nil
 		}
-		return filled.Note, act.Keyboard(p).Press(ctx, act.Stroke{Chord: "Enter"}, call.Session.Redactor())
+		return filled.Note, act.Keyboard(p).Press(ctx, act.Stroke{Chord: "Enter"})
 	})
 }
 
@@ -105,6 +105,6 @@ type pressArgs struct {
 
 func pressKey(ctx context.Context, call *Call, args pressArgs) (actionResult, error) {
 	return call.perform(ctx, args.actionArgs, func(ctx context.Context, p *page.Page) (string, error) {
-		return "", act.Keyboard(p).Press(ctx, act.Stroke{Chord: args.Key}, call.Session.Redactor())
+		return "", act.Keyboard(p).Press(ctx, act.Stroke{Chord: args.Key})
 	})
 }

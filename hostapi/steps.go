@@ -1,8 +1,10 @@
 package hostapi
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -69,6 +71,9 @@ func parseSteps(s *Session, raw json.RawMessage) ([]namedStep, error) {
 		reason := "it is empty"
 		if err != nil {
 			reason = strings.TrimPrefix(err.Error(), "json: ")
+		}
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			reason = fmt.Sprintf("line %d: %s", 1+bytes.Count(raw[:syntax.Offset], []byte("\n")), reason)
 		}
 		return nil, fault.New(fault.InvalidArgument, `steps is not a JSON array of steps (%s). Give one like [{"op":"click","selector":"#go"}].`, reason)
 	}

@@ -206,7 +206,7 @@ func (s *pressStep) run(ctx context.Context, call *Call, p *page.Page) (outcome,
 				return "", err
 			}
 		}
-		return "", act.Keyboard(p).Press(ctx, act.Stroke{Chord: s.Key, Code: s.Code}, call.Session.Redactor())
+		return "", act.Keyboard(p).Press(ctx, act.Stroke{Chord: s.Key, Code: s.Code})
 	})
 }
 
@@ -287,6 +287,9 @@ type uploadStep struct {
 func (s *uploadStep) check(session *Session) error {
 	if len(s.Files) == 0 {
 		return missing("files, an array of paths")
+	}
+	if err := act.CheckFileCount(len(s.Files)); err != nil {
+		return err
 	}
 	for _, name := range s.Files {
 		path, err := session.Workspace().Resolve(name)

@@ -35,7 +35,7 @@ func (b *Browser) watchDownloads() {
 			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Path: path, Temporary: true})
 		case e.State == "completed" && b.options.Info.OwnDisk && b.options.DownloadDir == "":
 			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Failure: "the browser saved it on its own machine, " +
-				"which sitehand cannot read. Fetch its URL with page.request in browser_run_code instead"})
+				"which sitehand cannot read. Fetch its URL with page.request in browser_run_code"})
 		case e.State == "completed":
 			b.events.Emit(drivers.DownloadEnded{ID: e.GUID, Path: e.FilePath})
 		}

@@ -14,8 +14,11 @@ import (
 	"github.com/sitehand/sitehand/drivers/cdp"
 )
 
-// visiblePatience is how long a tab gets to say that it is visible. One that is frozen is not.
-const visiblePatience = 2 * time.Second
+// A tab that is frozen never says that it is hidden. Once one is known to be visible, the others get less time.
+const (
+	visiblePatience   = 15 * time.Second
+	runnersUpPatience = 2 * time.Second
+)
 
 // Visible implements drivers.Browser. CDP does not say which tab is in front, so each is asked.
 // An attached tab always says yes, and so comes after the others, the newest first.
@@ -36,7 +39,11 @@ func (b *Browser) Visible(ctx context.Context, _ string) ([]drivers.Tab, error) 
 		if isDriven {
 			driven = append(driven, tab)
 		} else if strings.HasPrefix(tab.URL, "http") || strings.HasPrefix(tab.URL, "file:") {
-			asking.Go(func() { tabs[i].Active = b.isVisible(ctx, target.ID(tab.ID)) })
+			asking.Go(func() {
+				if tabs[i].Active = b.isVisible(ctx, target.ID(tab.ID)); tabs[i].Active {
+					time.AfterFunc(runnersUpPatience, cancel)
+				}
+			})
 		}
 	}
 	asking.Wait()

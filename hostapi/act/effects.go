@@ -207,7 +207,7 @@ func (w *watcher) describe(ctx context.Context, start page.Mark) (effects Effect
 	if unseen {
 		say("A new tab was asked for, and has not joined this session. If site_tabs lists it, claim it there.")
 	}
-	if chooser {
+	if _, answered := verdictsOf(p).has("answered"); chooser && !answered {
 		say("A file chooser was asked for. To give it files, use site_act's upload on the element that opens it.")
 	}
 	for _, text := range effects.Errors {

@@ -81,6 +81,8 @@ type fillPlan struct {
 	Empty  bool   `json:"empty"`
 	// Picked is the value for a field that takes no typed text.
 	Picked *string `json:"wanted"`
+	// Rest is what is left to type of a text whose start the field has been given.
+	Rest string `json:"rest"`
 }
 
 func movedOn(value string) Filled {
@@ -105,7 +107,7 @@ func enter(ctx context.Context, element page.Element, text string, plan fillPlan
 		if err != nil {
 			return Filled{}, err
 		}
-		if err := keys.InsertText(ctx, text); err != nil {
+		if err := keys.InsertText(ctx, cmp.Or(plan.Rest, text)); err != nil {
 			return Filled{}, final(err)
 		}
 		err = awaitEcho(ctx, element.Frame, finish, &field)

@@ -26,18 +26,17 @@ func TakeFocus(ctx context.Context, target Target) error {
 	})
 }
 
-// focus is a Focus of scripts/page/act/keys.js.
+// focus is what has the keyboard in one document.
 type focus struct {
 	InFrame bool `json:"inFrame"`
-	// Secret is set in a secret field, to its value.
-	Secret *string `json:"secret"`
+	Secret  bool `json:"secret"`
 }
 
 // framePatience is how long a focused frame gets to answer. One that cannot has no events to send either.
 const framePatience = 3 * time.Second
 
 // follow goes from the main document's focus down to the frame that has the keyboard, calling function in each.
-func (f focus) follow(ctx context.Context, p *page.Page, function string, args ...any) focus {
+func (f focus) follow(ctx context.Context, p *page.Page, function string) focus {
 	for frame := p.Main(); f.InFrame && !p.Main().Navigating(); {
 		ctx, cancel := context.WithTimeout(ctx, framePatience)
 		defer cancel()
@@ -45,45 +44,28 @@ func (f focus) follow(ctx context.Context, p *page.Page, function string, args .
 		if frame.LinkChildren(ctx) != nil || frame.Call(ctx, "focusedFrameId", &id) != nil {
 			break
 		}
-		if frame, f = p.Frame(id), (focus{}); frame == nil || frame.Call(ctx, function, &f, args...) != nil {
+		if frame, f = p.Frame(id), (focus{}); frame == nil || callPresent(ctx, frame, function, &f) != nil {
 			break
 		}
 	}
 	return f
 }
 
-func (f focus) teach(redactor *redact.Redactor) {
-	if f.Secret != nil {
-		redactor.LearnPassword(*f.Secret)
-	}
-}
-
 // Finish lets the page's handlers finish with input that had no element as its target.
 func Finish(ctx context.Context, p *page.Page) error {
-	_, err := finishInFocus(ctx, p)
-	return err
-}
-
-// FinishKeys is Finish for keys. The redactor learns what they have left in a secret field.
-func FinishKeys(ctx context.Context, p *page.Page, redactor *redact.Redactor) error {
-	found, err := finishInFocus(ctx, p)
-	found.teach(redactor)
-	return err
-}
-
-func finishInFocus(ctx context.Context, p *page.Page) (found focus, err error) {
-	if err := p.Main().Call(ctx, "finishKeys", &found, 0); err != nil {
-		disarm(p.Main())
-		return found, afterInput(p, err)
+	var found focus
+	if err := callPresent(ctx, p.Main(), "finishInFocus", &found); err != nil {
+		return afterInput(p, err)
 	}
 	// A focused frame's process sends its events in its own time.
-	return found.follow(ctx, p, "finishKeys", 0), nil
+	found.follow(ctx, p, "finishInFocus")
+	return nil
 }
 
 // LearnIfSecret teaches the redactor text that is about to be typed, if the focus is in a secret field.
 func LearnIfSecret(ctx context.Context, p *page.Page, text string, redactor *redact.Redactor) {
 	var found focus
-	if p.Main().Call(ctx, "describeFocus", &found) == nil && found.follow(ctx, p, "describeFocus").Secret != nil {
+	if p.Main().Call(ctx, "describeFocus", &found) == nil && found.follow(ctx, p, "describeFocus").Secret {
 		redactor.LearnPassword(text)
 	}
 }

@@ -66,10 +66,19 @@ func awaitEcho(ctx context.Context, frame *page.Frame, call page.Started, out an
 	return call.Wait(ctx, out)
 }
 
+// callPresent is Frame.Call for what only concerns the document that got the input, and not one that it led to.
+func callPresent(ctx context.Context, frame *page.Frame, function string, out any) error {
+	call, err := frame.Start(ctx, function)
+	if err != nil {
+		return err
+	}
+	return call.Wait(ctx, out)
+}
+
 // finishInput lets the handlers of a frame and those around it finish, so that their events have arrived, and removes the guards.
 func finishInput(ctx context.Context, frame *page.Frame) error {
 	for at := frame; at != nil; at = at.Parent() {
-		if err := at.Call(ctx, "finishInput", nil); err != nil {
+		if err := callPresent(ctx, at, "finishInput", nil); err != nil {
 			disarm(at)
 			if err = afterInput(at.Page(), err); err != nil {
 				return err

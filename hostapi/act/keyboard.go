@@ -11,7 +11,6 @@ import (
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
-	"github.com/sitehand/sitehand/hostapi/redact"
 )
 
 // Keys is a page's keyboard. It remembers which keys are down.
@@ -107,8 +106,8 @@ type Stroke struct {
 	Delay time.Duration
 }
 
-// Press presses keys on the focused element, and then does what FinishKeys does.
-func (k *Keys) Press(ctx context.Context, stroke Stroke, redactor *redact.Redactor) error {
+// Press presses keys on the focused element, and lets the page finish with them.
+func (k *Keys) Press(ctx context.Context, stroke Stroke) error {
 	keys, err := parseChord(stroke.Chord)
 	if err != nil {
 		return err
@@ -116,23 +115,11 @@ func (k *Keys) Press(ctx context.Context, stroke Stroke, redactor *redact.Redact
 	if stroke.Code != "" && stroke.Code != stroke.Chord {
 		keys[len(keys)-1].code = stroke.Code
 	}
-	p, main := k.page, k.page.Main()
-	verdictsOf(p).reset()
-	finish, err := main.Start(ctx, "finishKeys", len(keys))
-	if err != nil {
-		return err
-	}
 	if err := k.press(ctx, keys, stroke.Delay); err != nil {
-		disarm(main)
 		return err
 	}
-	var found focus
-	if err := awaitEcho(ctx, main, finish, &found); err != nil {
-		disarm(main)
-		return afterInput(p, err)
-	}
-	found.follow(ctx, p, "finishKeys", 0).teach(redactor)
-	return nil
+	// Unlike a click's, this call cannot go ahead: keys overtake it, and no guard is there yet to have seen them.
+	return Finish(ctx, k.page)
 }
 
 func (k *Keys) press(ctx context.Context, keys []key, delay time.Duration) error {

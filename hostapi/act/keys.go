@@ -114,7 +114,7 @@ func lookUpKey(name string) (key, error) {
 		return key{key: name, text: name}, nil
 	}
 	return key{}, fault.New(fault.InvalidArgument,
-		"Unknown key: %q. Use a name such as Enter, Tab, Escape, ArrowDown, F2 or a, or a chord such as Control+a. To enter text, fill the field.", name)
+		"Unknown key: %.40q. Use a name such as Enter, Tab, Escape, ArrowDown, F2 or a, or a chord such as Control+a. To enter text, fill the field.", name)
 }
 
 const maxChordKeys = 8

@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -39,7 +40,7 @@ func (p Press) Check() error {
 func (p Press) parse() (button string, modifiers []key, err error) {
 	button = cmp.Or(p.Button, "left")
 	if buttonBits[button] == 0 {
-		return "", nil, fault.New(fault.InvalidArgument, "%q is not a button. Use left, right or middle.", button)
+		return "", nil, fault.New(fault.InvalidArgument, "%.40q is not a button. Use left, right or middle.", button)
 	}
 	if p.ClickCount < 0 || p.ClickCount > maxClickCount {
 		return "", nil, fault.New(fault.Limit, "clickCount is %d. Give one from 1 to %d.", p.ClickCount, maxClickCount)
@@ -47,9 +48,11 @@ func (p Press) parse() (button string, modifiers []key, err error) {
 	for _, name := range p.Modifiers {
 		modifier, err := lookUpKey(name)
 		if err != nil || modifier.modifier == 0 {
-			return "", nil, fault.New(fault.InvalidArgument, "%q is not a modifier. Use Alt, Control, Meta or Shift.", name)
+			return "", nil, fault.New(fault.InvalidArgument, "%.40q is not a modifier. Use Alt, Control, Meta or Shift.", name)
 		}
-		modifiers = append(modifiers, modifier)
+		if !slices.Contains(modifiers, modifier) {
+			modifiers = append(modifiers, modifier)
+		}
 	}
 	return button, modifiers, nil
 }

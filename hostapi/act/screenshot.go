@@ -65,18 +65,10 @@ func Screenshot(ctx context.Context, p *page.Page, options ShotOptions) (Shot, e
 	if err := p.Stage(ctx, true); err != nil {
 		return Shot{}, err
 	}
-	// The plain viewport is asked for at once, and is the right picture unless the display proves to be dense.
-	var early *cdp.Pending[cdppage.CaptureScreenshotResult]
-	display := page.State(p, func() *display { return &display{} })
-	if options == (ShotOptions{}) && !display.dense.Load() {
-		early = new(cdp.Start(p.Session(), cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{Format: "png", OptimizeForSpeed: new(true)}))
-	}
 	camera, area, err := frameShot(ctx, p, options)
 	if err != nil {
 		return Shot{}, err
 	}
-	camera.early = early
-	display.dense.Store(camera.view.Ratio != 1)
 	if options.OmitBackground {
 		cdp.Start(p.Session(), emulation.SetDefaultBackgroundColorOverride,
 			emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdptypes.RGBA{A: 1e-9}}) // an alpha of zero would be left out, and mean opaque
@@ -123,12 +115,19 @@ func frameShot(ctx context.Context, p *page.Page, options ShotOptions) (c camera
 		}
 		options.Clip, options.FullPage = &area, false
 	}
-	pending := cdp.Start(p.Session(), cdppage.GetLayoutMetrics, cdp.Empty{})
 	c = camera{page: p, scale: cmp.Or(options.Scale, 1), quality: options.JPEGQuality}
+	// The plain viewport is asked for at once, and is the right picture unless the display proves to be dense.
+	display := page.State(p, func() *display { return &display{} })
+	if options == (ShotOptions{}) && !display.dense.Load() {
+		c.early = new(cdp.Start(p.Session(), cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{Format: "png", OptimizeForSpeed: new(true)}))
+	}
 	if c.view, err = Viewport(ctx, p); err != nil {
 		return c, area, err
 	}
-	metrics, err := pending.Wait(ctx)
+	if display.dense.Store(c.view.Ratio != 1); c.early != nil && c.view.Ratio == 1 && c.view.Width >= 1 && c.view.Height >= 1 {
+		return c, c.view.Box, nil
+	}
+	metrics, err := cdp.Do(ctx, p.Session(), cdppage.GetLayoutMetrics, cdp.Empty{})
 	if err != nil {
 		return c, area, err
 	}

@@ -22,6 +22,7 @@ const (
 	// maxSentBytes bounds the files of one upload that travel over the connection, not by path.
 	maxSentBytes = 100 << 20
 	partBytes    = 3 << 20
+	maxFiles     = 1000
 )
 
 // File is a file to upload: one on disk, whose Path the caller has checked, or Data under a Name.
@@ -30,6 +31,14 @@ type File struct {
 	Data     []byte `json:"-"`
 	Name     string `json:"name"`
 	MIMEType string `json:"mimeType"`
+}
+
+// CheckFileCount refuses too many files before any of them is looked for.
+func CheckFileCount(count int) error {
+	if count > maxFiles {
+		return fault.New(fault.Limit, "an upload has at most %d files, not %d. Upload them in parts.", maxFiles, count)
+	}
+	return nil
 }
 
 // Upload gives files to a file input, even a hidden one. By the tools' rules, any other
@@ -101,6 +110,7 @@ func Choose(ctx context.Context, chooser page.FileChooser, files []File) error {
 	if chooser.Node == 0 {
 		return fault.New(fault.NotActionable, "the page asks for files through showOpenFilePicker, which cannot be answered. Look for a file input.")
 	}
+	verdictsOf(chooser.Frame.Page()).add("answered", "")
 	return giveFiles(ctx, chooser.Frame, chooser.Node, files)
 }
 

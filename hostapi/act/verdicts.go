@@ -29,15 +29,19 @@ func verdictsOf(p *page.Page) *verdicts {
 			cdp.On(target.Session, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
 				if e.Name == verdictBinding {
 					verdict, element, _ := strings.Cut(e.Payload, " ")
-					v.mu.Lock()
-					defer v.mu.Unlock()
-					v.heard[verdict] = element
+					v.add(verdict, element)
 				}
 			})
 			cdp.Start(target.Session, runtime.AddBinding, runtime.AddBindingParams{Name: verdictBinding, ExecutionContextName: page.Isolated})
 		})
 		return v
 	})
+}
+
+func (v *verdicts) add(verdict, element string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.heard[verdict] = element
 }
 
 func (v *verdicts) reset() {

@@ -118,7 +118,7 @@ func (s *Scope) run(ctx context.Context, frame *page.Frame, script Script, subje
 	}
 	if called.ExceptionDetails != nil {
 		s.use(world.Session)
-		return nil, world, fault.New(fault.ScriptError, "%s", Thrown(called.ExceptionDetails))
+		return nil, world, failure(Thrown(called.ExceptionDetails))
 	}
 	return called.Result, world, nil
 }
@@ -161,6 +161,14 @@ var unnamedFrames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // Thrown is what the page threw, with only those frames of its stack that are in the page's files.
 func Thrown(details *runtime.ExceptionDetails) string {
 	return unnamedFrames().ReplaceAllString(page.ExceptionText(details), "")
+}
+
+// failure tells the helper's refusal of a result, as values.js words it, from what the script threw.
+func failure(thrown string) error {
+	if message, _ := strings.CutPrefix(thrown, "RangeError: "); strings.HasPrefix(message, "the value is too large to be copied") {
+		return fault.New(fault.Limit, "%s", message)
+	}
+	return fault.New(fault.ScriptError, "%s", thrown)
 }
 
 // explain words the ways in which the browser refuses an evaluation.

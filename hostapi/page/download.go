@@ -110,7 +110,7 @@ func (p *Page) beginDownload(began drivers.DownloadBegan) {
 
 func (p *Page) endDownload(download *Download, ended drivers.DownloadEnded) {
 	if ended.Failure != "" {
-		download.err = fault.New(fault.NavigationFailed, "%s. Try it again.", ended.Failure)
+		download.err = fault.New(fault.NavigationFailed, "%s.", ended.Failure)
 	} else {
 		download.file.Path, download.file.Bytes, download.err = p.options.KeepDownload(download.Name, ended)
 	}

@@ -179,6 +179,9 @@ type FilesArgs struct {
 
 // SetInputFiles gives files to a file input.
 func (t *Tab) SetInputFiles(ctx context.Context, args FilesArgs) (_ Result, err error) {
+	if err := act.CheckFileCount(len(args.Files)); err != nil {
+		return Result{}, err
+	}
 	files := make([]act.File, len(args.Files))
 	for i, file := range args.Files {
 		files[i] = act.File{Name: file.Name, MIMEType: file.MimeType, Data: file.Buffer}

@@ -24,7 +24,7 @@ func (t *Tab) Keyboard(ctx context.Context, args KeyboardArgs) (_ Result, err er
 	case "up":
 		err = keys.Up(ctx, args.Text)
 	case "press":
-		return Result{}, keys.Press(ctx, act.Stroke{Chord: args.Text, Delay: delay}, t.Redactor)
+		return Result{}, keys.Press(ctx, act.Stroke{Chord: args.Text, Delay: delay})
 	case "type":
 		act.LearnIfSecret(ctx, t.page, args.Text, t.Redactor)
 		err = keys.Type(ctx, args.Text, delay)
@@ -35,7 +35,7 @@ func (t *Tab) Keyboard(ctx context.Context, args KeyboardArgs) (_ Result, err er
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{}, act.FinishKeys(ctx, t.page, t.Redactor)
+	return Result{}, act.Finish(ctx, t.page)
 }
 
 // PressArgs say how a mouse button is pressed.

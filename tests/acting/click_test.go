@@ -12,7 +12,7 @@ func TestClickSendsTrustedEventsInOrder(t *testing.T) {
 		b.addEventListener(type, (e) => { e.preventDefault(); note(e.isTrusted && type + (e.shiftKey ? "+shift" : "")) })</script>`)
 	p.click("#b")
 	p.expect("log.splice(0).join()", `"mousemove,mousedown,mouseup,click"`)
-	p.Do("browser_click", args{"ref": "#b", "double": true, "modifiers": []string{"Shift"}})
+	p.Do("browser_click", args{"ref": "#b", "double": true, "modifiers": []string{"Shift", "Shift"}})
 	p.expect("log.splice(0).slice(-2).join()", `"click+shift,dblclick+shift"`)
 	p.Do("browser_click", args{"ref": "#b", "button": "right"})
 	p.expect(`log.includes("contextmenu") && !log.includes("click")`, "true")

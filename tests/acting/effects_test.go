@@ -146,6 +146,7 @@ func TestStepsStopAtAFailureAndKeepResults(t *testing.T) {
 	if results, _ := result.Fields["results"].([]any); len(results) != 5 {
 		t.Errorf("results are %v", result.Fields["results"])
 	}
+	p.Refuse("site_act", args{"steps": "[\r\n{\"op\":\"back\"},\r\n]"}, fault.InvalidArgument, "line 3")
 	for _, bad := range []args{{"op": "dance"}, {"op": "fill", "selector": "a", "text": "x"}, {"op": "press", "key": "Nope"}, {"op": "hover"}} {
 		p.Refuse("site_act", args{"steps": []args{{"op": "click", "selector": "button"}, bad}}, fault.InvalidArgument, "step 2", "No step was run")
 	}

@@ -2,10 +2,12 @@ package acting
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
 func TestFillEveryKindOfField(t *testing.T) {
@@ -40,6 +42,19 @@ func TestFillEveryKindOfField(t *testing.T) {
 		}
 		p.expect("[...new Set(log.splice(0))].join()", `"`+strings.Split(test.read, ".")[0]+`"`)
 	}
+}
+
+func TestFillOfManyLines(t *testing.T) {
+	p := open(t, `<textarea id=area oninput="note(event.isTrusted && value.length)">old</textarea><div id=rich contenteditable>old</div>`)
+	lines := strings.Repeat("word\n", 4000)
+	for _, text := range []string{lines, lines + "😀"} {
+		if reply := p.fill("#area", text).Text; reply != "Filled: ok" {
+			t.Error(reply)
+		}
+	}
+	p.expect("log", "[20000,20002]")
+	p.Refuse("browser_fill", args{"ref": "#rich", "text": lines}, fault.Limit, "2000 lines")
+	p.expect("rich.textContent", `"old"`)
 }
 
 func TestFillReachesAControlledInputsModel(t *testing.T) {
@@ -147,7 +162,8 @@ func TestUpload(t *testing.T) {
 	p := open(t, `<input id=f type=file hidden onchange="note(files[0].name + ' ' + files[0].size)">
 	<button id=b onclick="const i = f.cloneNode(); i.click()">Attach</button>`)
 	small, large := p.WriteFile("a b.txt", strings.Repeat("x", 1024)), p.WriteFile("large.bin", strings.Repeat("x", 60<<20))
-	p.steps(args{"op": "upload", "selector": "#f", "files": []string{small}}, args{"op": "upload", "selector": "#b", "files": []string{"large.bin"}})
+	uploaded := p.steps(args{"op": "upload", "selector": "#f", "files": []string{small}}, args{"op": "upload", "selector": "#b", "files": []string{"large.bin"}})
+	sitetest.Lacks(t, uploaded.Text, "file chooser")
 	p.await("log.join()", `"a b.txt 1024,large.bin 62914560"`)
 	p.says(p.click("#b"), "file chooser")
 	upload := func(files ...string) args {
@@ -156,4 +172,5 @@ func TestUpload(t *testing.T) {
 	p.Refuse("site_act", upload(small, large), fault.NotActionable, "takes one file")
 	p.Refuse("site_act", upload("absent.txt"), fault.InvalidArgument, "absent.txt")
 	p.Refuse("site_act", upload("../outside.txt"), fault.Denied, "outside the workspace")
+	p.Refuse("site_act", upload(slices.Repeat([]string{small}, 1001)...), fault.Limit, "1000 files")
 }

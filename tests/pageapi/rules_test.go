@@ -55,12 +55,7 @@ func (p tab) expect(t *testing.T, code, want string) {
 
 func (p tab) refuse(t *testing.T, code string, kind fault.Code, words ...string) {
 	t.Helper()
-	text := p.Fail("browser_run_code", p.args(code), kind).Text
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%s\nsaid %s\nwithout %q", code, text, word)
-		}
-	}
+	sitetest.Has(t, p.Fail("browser_run_code", p.args(code), kind).Text, words...)
 }
 
 func TestWhatIsUnsupportedIsNamed(t *testing.T) {
@@ -76,22 +71,31 @@ func TestWhatIsUnsupportedIsNamed(t *testing.T) {
 
 func TestAWaitSaysWhatItLastSaw(t *testing.T) {
 	p := open(t, `<button disabled>Pay</button><p hidden>Done</p>`)
-	p.run(`await page.locator("button").click({ trial: true, force: true })`) // loads the page scripts, so that short waits get an answer
+	// A wait that ends before its first look has seen nothing, so a slow machine gets longer ones.
+	lastSaw := func(seen string, ms int, args func(ms int) sitetest.Args) (text string) {
+		t.Helper()
+		for ; ms < 40_000 && !strings.Contains(text, seen); ms *= 2 {
+			text = p.Fail("browser_run_code", args(ms), fault.Timeout).Text
+		}
+		sitetest.Has(t, text, seen)
+		return text
+	}
 	for code, seen := range map[string]string{
-		`await page.getByText("Pay").click({ timeout: 1000 })`:                              `button "Pay" is`,
-		`await page.locator("p").waitFor({ timeout: 1000 })`:                                "is not visible",
-		`await page.textContent("#none", { timeout: 1000 })`:                                "no element matches",
-		`await page.waitForFunction(() => 0, null, { timeout: 1000 })`:                      "last returned 0",
-		`await page.waitForURL("**/done", { timeout: 100 })`:                                "the URL is " + p.origin,
-		`await Promise.all([page.waitForResponse("**/y", { timeout: 2000 }), fetch("/x")])`: "404 " + p.origin + "/x",
+		`await page.getByText("Pay").click({ timeout })`:                              `button "Pay" is`,
+		`await page.locator("p").waitFor({ timeout })`:                                "is not visible",
+		`await page.textContent("#none", { timeout })`:                                "no element matches",
+		`await page.waitForFunction(() => 0, null, { timeout })`:                      "last returned 0",
+		`await page.waitForURL("**/done", { timeout })`:                               "the URL is " + p.origin,
+		`await Promise.all([page.waitForResponse("**/y", { timeout }), fetch("/x")])`: "404 " + p.origin + "/x",
 	} {
-		p.refuse(t, "\n"+code, fault.Timeout, "ms exceeded", seen, "line 2")
+		text := lastSaw(seen, 200, func(ms int) sitetest.Args { return p.args(fmt.Sprintf("const timeout = %d;\n%s", ms, code)) })
+		sitetest.Has(t, text, "ms exceeded", "line 2")
 	}
-	args := p.args(`await page.click("button", { timeout: 0 })`)
-	args["timeoutMs"] = 3000
-	if text := p.Fail("browser_run_code", args, fault.Timeout).Text; !strings.Contains(text, `button "Pay" is`) {
-		t.Errorf("at the body's deadline: %s", text)
-	}
+	lastSaw(`button "Pay" is`, 2000, func(ms int) sitetest.Args {
+		args := p.args(`await page.click("button", { timeout: 0 })`)
+		args["timeoutMs"] = ms
+		return args
+	})
 }
 
 func TestWhatABodySetsUpEndsWithIt(t *testing.T) {
@@ -181,6 +185,7 @@ func TestPasswordsAreLearnedHoweverTheyAreEntered(t *testing.T) {
 	for i, enter := range []string{
 		`await field.fill(word)`,
 		`await field.pressSequentially(word)`,
+		`for (const key of word) await field.press(key)`,
 		`await field.focus(); await page.keyboard.type(word)`,
 		`await field.focus(); await page.keyboard.insertText(word)`,
 		`await field.evaluate((input, word) => { input.value = word; }, word); await field.inputValue()`,
@@ -217,5 +222,7 @@ func TestLimits(t *testing.T) {
 	huge := browsertest.Serve(t, map[string]string{"/": strings.Repeat("x", apirequest.MaxBodyBytes+1)})
 	p.refuse(t, `await page.request.get("`+huge+`")`, fault.Limit, "MiB")
 	p.refuse(t, `await page.evaluate(() => { let deep = []; for (let i = 0; i < 1500; i++) deep = [deep]; return deep; })`, fault.Limit, "nests too deeply")
+	p.refuse(t, `await page.evaluate(() => "x".repeat(2e8))`, fault.Limit, "too large")
+	p.refuse(t, `await page.evaluate(() => Array(1000).fill("x".repeat(1e5)))`, fault.Limit, "too large")
 	p.refuse(t, fmt.Sprintf(`await page.setContent("<div hidden>" + "<i></i>".repeat(%d)); await page.$$("i")`, evaluate.MaxElements+1), fault.Limit, "Narrow the selector")
 }

@@ -2,6 +2,9 @@
 // Plain data stands for itself. Anything else becomes an object whose "$" names its kind.
 
 const PW_TYPED_ARRAYS = /^(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array$/;
+const PW_MAX_PACKED_SIZE = 64_000_000;
+/** What any value counts for, besides its characters. */
+const PW_VALUE_SIZE = 8;
 
 /**
  * @typedef {object} Packed
@@ -18,6 +21,7 @@ export function pwPack(root, substitute) {
   /** @type {Map<unknown, number>} */
   const visited = new Map();
   let plain = true;
+  let size = 0;
 
   /**
    * @param {string} kind
@@ -34,6 +38,11 @@ export function pwPack(root, substitute) {
    */
   const pack = (value) => {
     const type = typeof value;
+    size += PW_VALUE_SIZE + (type === "string" ? value.length : 0);
+    if (size > PW_MAX_PACKED_SIZE) {
+      const message = "the value is too large to be copied. Return a part of it, or use a handle.";
+      throw Object.assign(new RangeError(message), { code: "LIMIT" });
+    }
     if (value === null || type === "string" || type === "boolean") return value;
     if (type === "number") {
       if (Object.is(value, -0)) return tagged("number", "-0");
@@ -83,6 +92,7 @@ export function pwPack(root, substitute) {
       } catch {
         continue;
       }
+      size += key.length;
       fields[key] = pack(field);
     }
     return "$" in fields ? tagged("object", fields) : fields;

@@ -8,7 +8,7 @@ import { isVisible } from "../aria/visibility.js";
 import { elementOf } from "../refs.js";
 import { boxesOf, frameToParent, isInViewport, pointsOnBox, scrollIntoViewNow } from "./geometry.js";
 import { guardDrop, guardHover, guardPress } from "./guard.js";
-import { elementAtPoint, hitReaches, isOtherControl, learnRootsAround } from "./hit.js";
+import { elementAtPoint, hitReaches, holdsFrame, isOtherControl, learnRootsAround } from "./hit.js";
 import { boxOfArea, imagesOfArea, pointsOnStroke } from "./shapes.js";
 
 /**
@@ -149,8 +149,7 @@ export function aimAtElement(element, options) {
     const found = findPoint(element, surface, options);
     cover ??= found.cover;
     if (!found.point) continue;
-    // Input that lands on a frame goes to that frame's document, where this one hears nothing of it.
-    const onFrame = Reflect.get(elementAtPoint(found.point) ?? element, "contentWindow") != null;
+    const onFrame = holdsFrame(elementAtPoint(found.point));
     const guards = { press: guardPress, hover: guardHover, drop: guardDrop };
     const guarded = options.guard !== "" && !onFrame && guards[options.guard](element);
     return { ...found.point, frameWidth: innerWidth, scrolled: found.scrolled, guarded };

@@ -16,6 +16,10 @@ import { learnRootsAround } from "./hit.js";
 
 const typedTypes = new Set(["text", "search", "url", "tel", "email", "password", "number"]);
 
+/** The browser's time for one edit grows with the square of its lines. */
+const maxTypedLines = 500;
+const maxEditorLines = 2000;
+
 /** The types that take no typed text, each with a value that it does take. */
 const pickedTypes = new Map([
   ["color", "#ff8800"],
@@ -104,11 +108,23 @@ function hasKeyboard(field) {
 }
 
 /**
+ * Leaves the last character to be typed, so that the page still gets a trusted edit, and returns it.
+ * @param {HTMLTextAreaElement} field
+ * @param {string} text
+ */
+function setAllButTheEnd(field, text) {
+  const [end] = /\r\n$|.$/su.exec(text.slice(-2)) ?? [""];
+  field.value = text.slice(0, -end.length).slice(0, field.maxLength < 0 ? undefined : field.maxLength);
+  field.setSelectionRange(field.value.length, field.value.length);
+  return end;
+}
+
+/**
  * Makes a field ready for text that replaces its content.
  * @param {Element} element
  * @param {string} text
  * @param {{force: boolean, exact: boolean}} options
- * @returns {NotYet | {by: "typing" | "setting" | "selecting", secret?: boolean, empty?: boolean, wanted?: string}}
+ * @returns {NotYet | {by: "typing" | "setting" | "selecting", secret?: boolean, empty?: boolean, wanted?: string, rest?: string}}
  */
 export function beginFill(element, text, { force, exact }) {
   const field = fieldBehind(element);
@@ -141,12 +157,19 @@ export function beginFill(element, text, { force, exact }) {
   if (isTextControl && !exact && field.type !== "number" && field.maxLength >= 0 && text.length > field.maxLength) {
     throw refuseField(field, `takes at most ${field.maxLength} characters, not ${text.length}. Shorten the text.`);
   }
+  const lines = text.split("\n", maxEditorLines + 1).length;
+  if (!isTextControl && lines > maxEditorLines) {
+    throw new PageFault("LIMIT", `an editor takes at most ${maxEditorLines} lines at once. Enter the text in parts.`);
+  }
   if (!focusElement(field)) return notYet(field, "does not take the focus, perhaps because a dialog has it");
-  if (isTextControl) field.select();
+  let rest;
+  if (field instanceof HTMLTextAreaElement && lines > maxTypedLines) rest = setAllButTheEnd(field, text);
+  else if (isTextControl) field.select();
   else getSelection()?.selectAllChildren(field);
   guardText(field);
   return {
     by: "typing",
+    rest,
     secret: isSecretField(field),
     empty: isTextControl && field.value === "" && !field.validity.badInput,
   };

@@ -136,15 +136,6 @@ export function guardText(element) {
   });
 }
 
-/**
- * Counts the keys that come up. They are meant for whatever has the focus, so none is swallowed.
- * @param {number} releases
- */
-export function guardKeys(releases) {
-  let left = releases;
-  armGuard(["keyup"], () => --left === 0 && endInput());
-}
-
 /** The host calls this too, for input whose last event this document did not see. */
 export function endInput() {
   inputEnd.resolve(null);

@@ -67,3 +67,11 @@ export function isOtherControl(element, hit) {
   const ownControl = element instanceof HTMLLabelElement ? element.control : null;
   return control !== null && control !== element && control !== ownControl && flatContains(element, control);
 }
+
+/**
+ * Input that lands on a frame goes to that frame's document, where this one hears nothing of it.
+ * @param {Element | null} element
+ */
+export function holdsFrame(element) {
+  return Reflect.get(element ?? {}, "contentWindow") != null;
+}

@@ -1,30 +1,20 @@
-// Where keys go, and what they leave in a secret field.
+// Where keys go.
 
 import { focusedElement } from "../aria/flat.js";
 import { isSecretField } from "../aria/secrets.js";
 import { frameIds } from "../tree.js";
-import { finishInput, guardKeys } from "./guard.js";
+import { finishInput } from "./guard.js";
+import { holdsFrame } from "./hit.js";
 
-/** @typedef {{inFrame: boolean, secret?: string}} Focus `secret` is the value of a secret field that has the keyboard */
-
-/**
- * @param {Element | null} focused
- * @returns {Focus}
- */
-export function describeFocus(focused = focusedElement()) {
-  const isSecret = focused instanceof HTMLInputElement && isSecretField(focused);
-  return { inFrame: Reflect.get(focused ?? {}, "contentWindow") != null, secret: isSecret ? focused.value : undefined };
+export function describeFocus() {
+  const focused = focusedElement();
+  return { inFrame: holdsFrame(focused), secret: !!focused && isSecretField(focused) };
 }
 
-/**
- * Lets the page finish with keys, and describes where they went.
- * @param {number} releases how many are still to come up
- */
-export async function finishKeys(releases) {
-  const focused = focusedElement();
-  if (releases > 0) guardKeys(releases);
-  await finishInput(releases > 0);
-  return describeFocus(focused);
+/** Lets the page finish with input, and says whether a child frame has the keyboard. */
+export async function finishInFocus() {
+  await finishInput();
+  return { inFrame: holdsFrame(focusedElement()) };
 }
 
 /** The id of the child frame that has the keyboard, if one has. */

@@ -1,11 +1,12 @@
 // Lets the user point at an element. Every frame has a picker; the top one also has the banner and the note box.
 
+import { elementAtPoint } from "../act/hit.js";
 import { describeElement } from "../aria/describe.js";
 import { collapseSpace, dom } from "../aria/dom.js";
 import { closestAcrossRoots } from "../aria/flat.js";
 import { PageFault } from "../faults.js";
 import { refOf } from "../refs.js";
-import { overlayHosts, shadowRootOf } from "../tree.js";
+import { overlayHosts } from "../tree.js";
 import { dropEmptyOverlay, overlayElement, placeOverlayElement, raisedOverlayLayer } from "./layer.js";
 import { NoteBox } from "./note.js";
 
@@ -137,12 +138,7 @@ class ElementPicker {
  * @param {MouseEvent} event
  */
 function elementUnderPointer({ clientX, clientY }) {
-  let element = Document.prototype.elementFromPoint.call(document, clientX, clientY);
-  while (element) {
-    const inner = shadowRootOf(element)?.elementFromPoint(clientX, clientY);
-    if (!inner || dom.root(inner) !== shadowRootOf(element)) break;
-    element = inner;
-  }
+  const element = elementAtPoint({ x: clientX, y: clientY });
   return (element instanceof SVGElement && closestAcrossRoots(element, "a[href],button,[role=button]")) || element;
 }
 
