@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [differential, dsh, formats, grid, install, soak, toolchains]
 linters:
   default: standard
   enable:

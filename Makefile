@@ -11,7 +11,7 @@ build:
 	CGO_ENABLED=0 go build -o bin/ ./cmd/sitehand
 
 browser: build
-	@bin/sitehand doctor --only browser >/dev/null || make/install-browser.sh
+	@bin/sitehand doctor --only browser --profile tests >/dev/null || make/install-browser.sh
 
 test-deps: browser
 

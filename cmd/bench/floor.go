@@ -47,25 +47,32 @@ func floorLaunch(ctx context.Context, s *session, _ []string) (reply, error) {
 }
 
 func floorNavigate(ctx context.Context, s *session, inputs []string) (reply, error) {
+	return reply{}, s.bare.load(ctx, func() error {
+		result, err := cdp.Do(ctx, s.bare.tab, page.Navigate, page.NavigateParams{URL: inputs[0]})
+		if err == nil && result.ErrorText != "" {
+			return errors.New(result.ErrorText)
+		}
+		return err
+	})
+}
+
+// load waits for the page that begin leads to.
+func (b *bareBrowser) load(ctx context.Context, begin func() error) error {
 	waiting, loaded := context.WithCancel(ctx)
 	defer loaded()
 	// Both listeners run on one goroutine. The blank page's load, if it is late, comes before the commit.
 	committed := false
-	defer cdp.On(s.bare.tab, page.FrameNavigated, func(*page.EventFrameNavigated) { committed = true })()
-	defer cdp.On(s.bare.tab, page.LoadEventFired, func(*page.EventLoadEventFired) {
+	defer cdp.On(b.tab, page.FrameNavigated, func(*page.EventFrameNavigated) { committed = true })()
+	defer cdp.On(b.tab, page.LoadEventFired, func(*page.EventLoadEventFired) {
 		if committed {
 			loaded()
 		}
 	})()
-	result, err := cdp.Do(ctx, s.bare.tab, page.Navigate, page.NavigateParams{URL: inputs[0]})
-	if err != nil {
-		return reply{}, err
-	}
-	if result.ErrorText != "" {
-		return reply{}, errors.New(result.ErrorText)
+	if err := begin(); err != nil {
+		return err
 	}
 	<-waiting.Done()
-	return reply{}, ctx.Err()
+	return ctx.Err()
 }
 
 func (b *bareBrowser) evaluate(ctx context.Context, expression string, into any) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -47,15 +48,15 @@ func init() {
 			return nil
 		}
 		origin := strings.TrimSuffix(r.gitea, "/")
-		job := func(name string, u unit, rounds int, pick func(elapsed, size float64) float64) operation {
+		job := func(name string, u unit, who []*contender, rounds int, pick func(elapsed, size float64) float64) operation {
 			return operation{
-				name: name, unit: u, contenders: servers, target: beatsPeers(2), rounds: rounds, alone: true,
+				name: name, unit: u, contenders: who, target: beatsPeers(2), rounds: rounds, alone: true,
 				page: origin + "/user/login", sample: func(t *trial) float64 { return pick(giteaJob(t, origin)) },
 			}
 		}
 		return []operation{
-			job("whole job in Gitea", milliseconds, 3, func(elapsed, _ float64) float64 { return elapsed }),
-			job("whole job in Gitea: replies", kilobytes, 1, func(_, size float64) float64 { return size }),
+			job("whole job in Gitea", milliseconds, withFloor, 5, func(elapsed, _ float64) float64 { return elapsed }),
+			job("whole job in Gitea: replies", kilobytes, servers, 1, func(_, size float64) float64 { return size }),
 		}
 	})
 }
@@ -66,6 +67,23 @@ func giteaJob(t *trial, origin string) (elapsed, replyKilobytes float64) {
 	repository := origin + "/" + shop.Username + "/" + name
 	start := time.Now()
 
+	if t.contender == floor {
+		bareJob(t, origin, name)
+	} else {
+		agentsJob(t, origin, name)
+	}
+	elapsed, replyKilobytes = millisecondsSince(start), float64(t.replyBytes)/1e3
+
+	const starred = `document.querySelector("form[action$='/action/unstar']") !== null`
+	// A request is listed before Gitea has answered it.
+	t.do(evaluate, `new Promise((done) => { const look = () => `+starred+` ? done("") : requestAnimationFrame(look); look() })`)
+	t.visit(repository)
+	t.expectPage(starred, true)
+	return elapsed, replyKilobytes
+}
+
+func agentsJob(t *trial, origin, name string) {
+	start := time.Now()
 	tree := t.do(controls).text
 	t.do(fill, t.refIn(tree, `textbox "Username`), shop.Username)
 	t.do(fill, t.refIn(tree, `textbox "Password`), shop.Password)
@@ -82,9 +100,18 @@ func giteaJob(t *trial, origin string) (elapsed, replyKilobytes float64) {
 		t.expect(time.Since(start) < callTimeout, "the request behind Star was never listed")
 		time.Sleep(10 * time.Millisecond)
 	}
-	elapsed, replyKilobytes = millisecondsSince(start), float64(t.replyBytes)/1e3
+}
 
-	t.visit(repository)
-	t.expectPage(`document.querySelector("form[action$='/action/unstar']") !== null`, true)
-	return elapsed, replyKilobytes
+// bareJob only loads the job's three pages: it reads nothing, sends no input, and waits for no request.
+func bareJob(t *trial, origin, name string) {
+	submit := func(fields string) {
+		t.check(t.bare.load(t.ctx, func() error {
+			t.read(`Object.entries(` + fields + `).map(([id, value]) => Object.assign(document.getElementById(id), {value}))[0].form.submit()`)
+			return t.err
+		}))
+	}
+	submit(fmt.Sprintf(`{user_name: %q, password: %q}`, shop.Username, shop.Password))
+	t.visit(origin + "/repo/create")
+	submit(fmt.Sprintf(`{repo_name: %q}`, name))
+	t.read(`document.querySelector("form[action$='/action/star'] button").click()`)
 }

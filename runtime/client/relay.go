@@ -2,10 +2,12 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -36,6 +38,8 @@ type relay struct {
 	pending map[string]string // the method of each unanswered request, by id
 	setup   []wire.Envelope   // what a new hub must hear to carry on where the last one stopped
 	drained chan struct{}     // set when the client has left, closed when nothing is pending
+	watched bool              // checkHub is due
+	silence error             // why the relay hung up on the hub, if it did
 }
 
 // Relay serves one MCP client until it closes in. If the hub dies, the pending calls fail and
@@ -100,8 +104,39 @@ func (r *relay) admit(message wire.Envelope) (*link, error) {
 	}
 	if isRequest && message.Method != methodListen {
 		r.pending[idKey(message.ID)] = message.Method
+		r.watch()
 	}
 	return r.hub, nil
+}
+
+// watch needs r.mu.
+func (r *relay) watch() {
+	if !r.watched && len(r.pending) > 0 {
+		r.watched = true
+		time.AfterFunc(hubTimeout, r.checkHub)
+	}
+}
+
+// checkHub tells a long call from a hub that is frozen, whose own deadlines have stopped with it.
+func (r *relay) checkHub() {
+	r.mu.Lock()
+	hub, waiting := r.hub, len(r.pending) > 0
+	r.mu.Unlock()
+	var err error
+	if waiting {
+		var probe *link
+		if probe, err = greet(context.Background(), socketOf(r.home), wire.Hello{}); err == nil {
+			probe.conn.Close()
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if errors.Is(err, os.ErrDeadlineExceeded) && hub != nil && hub == r.hub {
+		r.silence = unreachable(r.home, err)
+		hub.conn.Close() // its reader fails what is pending
+	}
+	r.watched = false
+	r.watch()
 }
 
 func (r *relay) reconnect() error {
@@ -140,9 +175,10 @@ func (r *relay) passBack(hub *link) {
 	hub.conn.Close()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.hub, r.hello.Resumed = nil, true
+	cause := cmp.Or(r.silence, lost(r.home))
+	r.hub, r.hello.Resumed, r.silence = nil, true, nil
 	for id, method := range r.pending {
-		r.fail(json.RawMessage(id), method, lost(r.home))
+		r.fail(json.RawMessage(id), method, cause)
 		r.settle(id)
 	}
 }
