@@ -142,6 +142,10 @@ func giveFiles(ctx context.Context, frame *page.Frame, input cdptypes.BackendNod
 		}
 	}
 	described, err := sendContents(ctx, frame, files)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fault.New(fault.Timeout, "this browser cannot read the files from disk, and sending them took too long. "+
+			`Raise the timeoutMs setting, or in the extension's details turn on "Allow access to file URLs".`)
+	}
 	if err == nil {
 		err = frame.CallWithNodes(ctx, "setStagedFiles", []cdptypes.BackendNodeID{input}, nil, described)
 		if interrupted(p, err) {
