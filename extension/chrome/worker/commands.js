@@ -1,9 +1,10 @@
 // Answers the hub's commands: those with a session go to a tab, and the rest are the relay's own.
 
+import { forward } from "./forwarding.js";
 import { emit, send } from "./link.js";
 import { onAnswer } from "./panel.js";
 import { mayUse, Refusal } from "./policy.js";
-import { attach, detach, forward } from "./sessions.js";
+import { attach, detach } from "./sessions.js";
 import { settings } from "./state.js";
 import { allTabs, closeTab, diagnoseTab, focusTab, frontTabs, openTab, usableTab } from "./tabs.js";
 

@@ -9,6 +9,7 @@ import { emit } from "./link.js";
  * @property {number} tabId
  * @property {string} [since] When its popup opened, as an earlier download of the URL is not this one.
  * @property {string} [id] Set once the hub has been told.
+ * @property {Promise<void>} [settled]
  * @property {(value?: unknown) => void} [onAnnounced]
  */
 
@@ -34,9 +35,17 @@ export function expectFromPopup({ sourceTabId, tabId, url }) {
  * Call it when a tab shows a page or closes. It returns once the download that a popup turned out to be is announced.
  * @param {number} tabId
  */
-export async function settlePopup(tabId) {
+export function settlePopup(tabId) {
   const source = undecided.get(tabId);
-  if (!source) return;
+  if (source) source.settled ??= settle(tabId, source);
+  return source?.settled;
+}
+
+/**
+ * @param {number} tabId
+ * @param {Source} source
+ */
+async function settle(tabId, source) {
   const items = await chrome.downloads.search({ url: source.url, startedAfter: source.since, limit: 1 });
   if (items.length > 0 && !source.id) {
     await new Promise((resolve) => {

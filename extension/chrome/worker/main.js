@@ -14,7 +14,7 @@ import {
   onDebuggerEvent,
   onDetached,
   onPopup,
-  onTabClosed,
+  onTabLost,
 } from "./sessions.js";
 import { restored, settings } from "./state.js";
 import { forgetTab } from "./tabs.js";
@@ -46,7 +46,8 @@ chrome.debugger.onEvent.addListener(onDebuggerEvent);
 chrome.downloads.onChanged.addListener(onDownloadChanged);
 
 chrome.tabs.onRemoved.addListener((tabId) => {
-  onTabClosed(tabId);
+  onTabLost(tabId);
+  settlePopup(tabId);
   restored.then(() => forgetTab(tabId));
 });
 chrome.tabs.onReplaced.addListener((_added, removed) => detach(removed, new Refusal("discarded")));

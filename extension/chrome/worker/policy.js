@@ -16,19 +16,17 @@ export class Refusal extends Error {
 }
 
 /** Domains that act on the attached page alone. */
-const TAB_DOMAINS = new Set(
-  "Accessibility CSS DOM DOMDebugger DOMSnapshot Emulation Fetch Input Log Runtime".split(" "),
-);
+const TAB_DOMAINS = new Set("DOM DOMDebugger DOMSnapshot Emulation Fetch Input Log Runtime".split(" "));
 
 /** The other domains also reach the profile or other tabs, so their commands are listed one by one. */
 const TAB_COMMANDS = new Set(
   Object.entries({
     Page: `addScriptToEvaluateOnNewDocument captureScreenshot createIsolatedWorld enable getFrameTree getLayoutMetrics
-      getNavigationHistory getResourceContent getResourceTree handleJavaScriptDialog navigate navigateToHistoryEntry
-      printToPDF reload removeScriptToEvaluateOnNewDocument setInterceptFileChooserDialog setLifecycleEventsEnabled
-      startScreencast stopLoading stopScreencast`,
-    Network: `configureDurableMessages disable emulateNetworkConditions enable getCookies getRequestPostData
-      getResponseBody setCacheDisabled setCookies setExtraHTTPHeaders streamResourceContent`,
+      getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry reload
+      removeScriptToEvaluateOnNewDocument setInterceptFileChooserDialog setLifecycleEventsEnabled startScreencast
+      stopLoading`,
+    Network: `configureDurableMessages disable enable getCookies getRequestPostData getResponseBody setCacheDisabled
+      setCookies setExtraHTTPHeaders streamResourceContent`,
     Target: "setAutoAttach",
   }).flatMap(([domain, names]) => names.split(/\s+/).map((name) => `${domain}.${name}`)),
 );

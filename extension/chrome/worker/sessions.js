@@ -3,8 +3,8 @@
 import { hasUnseenDialog, showingDialog } from "./dialogs.js";
 import { expectFromPopup, onDownloadBegan, settlePopup } from "./downloads.js";
 import { emit, linkState, send } from "./link.js";
-import { checkCommand, cookiesOf, isWebPage, mayUse, mayVisit, Refusal } from "./policy.js";
-import { onPaused, stopAheadOf, stopScript, tell, watchForRunaways } from "./runaways.js";
+import { isWebPage, mayUse, mayVisit, Refusal } from "./policy.js";
+import { onPaused, tell, watchForRunaways } from "./runaways.js";
 import { settings } from "./state.js";
 import { findTab, forgetTab, noteOpened, usableTab } from "./tabs.js";
 import { showState } from "./toolbar.js";
@@ -12,8 +12,9 @@ import { showState } from "./toolbar.js";
 /** @type {Map<number, string>} The session of each attached tab. */
 export const attached = new Map();
 /** @type {Map<string, {tabId: number, sessionId?: string}>} Where each session's commands go, frames' and workers' too. */
-const debuggees = new Map();
-/** @type {Map<number, [method: string, params: unknown][]>} Tabs that the hub has not yet been told of, each with its events so far. */
+export const debuggees = new Map();
+/** @typedef {[method: string, params: unknown]} TabEvent */
+/** @type {Map<number, TabEvent[]>} Tabs that the hub has not yet been told of, each with its events so far. */
 const attaching = new Map();
 /** @type {Set<number>} Tabs whose banner the user has just cancelled. */
 const cancelled = new Set();
@@ -48,7 +49,7 @@ async function leaveIfStopped(tabId) {
  */
 async function takeHold(tabId, openerId) {
   if (attached.has(tabId) || attaching.has(tabId)) throw new Refusal("busy");
-  /** @type {[method: string, params: unknown][]} */
+  /** @type {TabEvent[]} */
   const early = [];
   attaching.set(tabId, early);
   cancelled.delete(tabId);
@@ -62,7 +63,9 @@ async function takeHold(tabId, openerId) {
   try {
     const [tab] = await Promise.all([usableTab(tabId), held]);
     // The user may have paused or restricted agents meanwhile.
-    if (linkState !== "linked" || !mayUse(tab)) throw new Refusal("detached");
+    const wanted = attaching.get(tabId) === early && linkState === "linked" && !settings.paused;
+    if (!wanted || !mayUse(tab)) throw new Refusal("detached");
+    attaching.delete(tabId);
     const sessionId = crypto.randomUUID();
     attached.set(tabId, sessionId);
     debuggees.set(sessionId, { tabId });
@@ -72,10 +75,9 @@ async function takeHold(tabId, openerId) {
     showState(attached.size);
     return { sessionId };
   } catch (error) {
-    await letGo(tabId);
+    if (attaching.get(tabId) === early) attaching.delete(tabId);
+    if (!attaching.has(tabId) && !attached.has(tabId)) await letGo(tabId);
     throw error;
-  } finally {
-    attaching.delete(tabId);
   }
 }
 
@@ -85,6 +87,7 @@ async function takeHold(tabId, openerId) {
  * @param {Refusal | Promise<Refusal>} cause
  */
 export async function detach(tabId, cause) {
+  attaching.delete(tabId); // the browser may never answer an attach
   const sessionId = attached.get(tabId);
   if (!sessionId) return;
   attached.delete(tabId);
@@ -99,6 +102,7 @@ export async function detach(tabId, cause) {
 export async function detachAll() {
   const ours = [...attached.keys()];
   attached.clear();
+  attaching.clear();
   debuggees.clear();
   showingDialog.clear();
   await Promise.all(ours.map(letGo));
@@ -111,37 +115,6 @@ export async function detachAll() {
 export async function enforceRestriction() {
   for (const tab of await Promise.all([...attached.keys()].map(findTab))) {
     if (tab && !mayUse(tab)) await detach(tab.id, new Refusal("restricted", `tab ${tab.id}`));
-  }
-}
-
-/**
- * @param {string} sessionId
- * @param {string} method
- * @param {any} params
- * @returns {Promise<object | undefined>} It never settles if the tab is lost, as the session's end then says why.
- */
-export async function forward(sessionId, method, params) {
-  const debuggee = debuggees.get(sessionId);
-  if (!debuggee) return new Promise(() => {});
-  checkCommand(method, params);
-  if (method === "Runtime.terminateExecution") return stopScript(debuggee);
-  const isOwn = method.endsWith("Cookies") && (await cookiesOf(debuggee.tabId));
-  const stopping = stopAheadOf(debuggee, method);
-  if (stopping) await stopping;
-  if (isOwn && params.cookies && !params.cookies.every(isOwn)) throw new Refusal("command", method);
-  try {
-    /** @type {any} */
-    const result = await chrome.debugger.sendCommand(debuggee, method, params);
-    // The answer may be that of a site that is out of bounds.
-    if (settings.restricted && !attached.has(debuggee.tabId)) return new Promise(() => {});
-    return isOwn && result.cookies ? { cookies: result.cookies.filter(isOwn) } : result;
-  } catch (error) {
-    const { message } = /** @type {Error} */ (error);
-    // The page's own refusals come as JSON, and those of the debugger API as a sentence.
-    if (message.startsWith("{")) throw new Error(JSON.parse(message).message);
-    if (!/detached|attach|cannot access|no tab/i.test(message)) throw error;
-    if (debuggees.has(sessionId)) detach(debuggee.tabId, explainLoss(debuggee.tabId));
-    return new Promise(() => {});
   }
 }
 
@@ -167,7 +140,7 @@ export function onDetached({ tabId = -1 }, reason) {
     cancelled.add(tabId);
     forgetTab(tabId);
   }
-  if (attached.has(tabId)) detach(tabId, explainLoss(tabId));
+  onTabLost(tabId);
 }
 
 /**
@@ -207,8 +180,8 @@ export function keepInBounds(tabId, url) {
 }
 
 /** @param {number} tabId */
-export function onTabClosed(tabId) {
-  detach(tabId, explainLoss(tabId));
+export function onTabLost(tabId) {
+  if (attached.has(tabId)) detach(tabId, explainLoss(tabId));
 }
 
 /** @param {{sourceTabId: number, tabId: number, url: string}} popup */
