@@ -46,9 +46,13 @@ func pairing(s scene) {
 			return strings.Contains(needy.Call("site_status", nil).Text, "wrong token. Ask the user to choose "+s.TokenFile)
 		})
 
-		fromNotepad, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(saved), "\n", "\r\n"))
-		s.must(err, popup.Choose(s.ctx, "#file", write(fromNotepad)), popup.AwaitState(s.ctx, "linked"))
+		s.must(popup.Click(s.ctx, "label:has(#file)"))
 	})
+	tab, err := s.Find(s.ctx, "popup.html?pairing")
+	s.must(err)
+	s.shows(tab, "Press the button here")
+	fromNotepad, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(saved), "\n", "\r\n"))
+	s.must(err, tab.Choose(s.ctx, "#file", write(fromNotepad)), tab.AwaitState(s.ctx, "linked"), tab.Close(s.ctx))
 
 	sitetest.Eventually(s.T, "the hub has the link", func() bool {
 		return strings.Contains(agent.Call("site_status", nil).Text, "browser: extension (connected)")

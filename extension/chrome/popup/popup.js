@@ -10,6 +10,7 @@ const NEEDS_PAIRING = ["unpaired", "wrongToken", "stranger"];
 const text = chrome.i18n.getMessage;
 const element = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const pairing = /** @type {HTMLDetailsElement} */ (document.getElementById("pairing"));
+const isPairingTab = location.search === "?pairing";
 
 /** @type {Overview | undefined} */
 let shown;
@@ -37,7 +38,9 @@ function showError(message) {
 /** @param {Overview} overview */
 function draw(overview) {
   const { state, paused, front, port } = overview;
-  if (state !== shown?.state && state !== "connecting") pairing.open = NEEDS_PAIRING.includes(state);
+  if (state !== shown?.state && state !== "connecting") {
+    pairing.open = NEEDS_PAIRING.includes(state) || (isPairingTab && !shown);
+  }
   if (port !== shown?.port) element("port").value = String(port);
   if (state !== shown?.state || paused !== shown.paused) drawStatus(paused ? "paused" : state, port);
   shown = overview;
@@ -120,6 +123,13 @@ element("restrict").onchange = () => ask("restrict", element("restrict").checked
 element("connect").onclick = () => ask("connect", shown?.front?.id);
 element("record").onclick = () => ask(shown?.front?.use?.recording ? "stop" : "record", shown?.front?.id);
 element("pick").onclick = async () => (await ask("pick", shown?.front?.id)) && window.close();
+element("in-tab").hidden = !isPairingTab;
+// On some desktops the system's file dialog closes the popup before the file arrives. A tab stays.
+element("file").onclick = (event) => {
+  if (!chrome.extension.getViews({ type: "popup" }).includes(window)) return;
+  event.preventDefault();
+  chrome.tabs.create({ url: `${location.href}?pairing` });
+};
 element("file").onchange = async () => {
   const [file] = element("file").files ?? [];
   if (file) pair(await readPairing(file), "badFile");

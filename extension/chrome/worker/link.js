@@ -14,6 +14,8 @@ import { memory, settings } from "./state.js";
  */
 
 const RETRY_MS = 1000;
+/** Well under the time that a call waits for the link, as the program on the port may never answer. */
+const KNOCK_MS = 4000;
 const MAX_MISSED_BEATS = 3;
 
 /** @type {Record<number, LinkState>} Why the hub turned the extension away, by close code. */
@@ -91,7 +93,11 @@ async function serve(handlers, signal) {
   const pairing = { ...settings };
   const address = `127.0.0.1:${pairing.port}/relay`;
   // Chrome holds each socket back for seconds once many have failed, but does not count a failed fetch.
-  const answered = await fetch(`http://${address}`, { mode: "no-cors", credentials: "omit", signal }).catch(() => null);
+  const answered = await fetch(`http://${address}`, {
+    mode: "no-cors",
+    credentials: "omit",
+    signal: AbortSignal.any([signal, AbortSignal.timeout(KNOCK_MS)]),
+  }).catch(() => null);
   if (!answered) return "absent";
 
   const socket = new WebSocket(`ws://${address}`);
