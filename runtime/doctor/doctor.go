@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/sitehand/sitehand/drivers/launch"
+	"github.com/sitehand/sitehand/hostapi"
 	"github.com/sitehand/sitehand/internal/build"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
@@ -101,7 +101,8 @@ func checkBrowser(_ context.Context, config config.Config) (string, error) {
 	case settings.Browser != "launched" && (settings.CDP != "" || settings.Grid != ""):
 		return "remote, so none is launched", nil
 	}
-	return launch.Find(settings.Executable, settings.Env, settings.Headless != nil && *settings.Headless)
+	options, err := hostapi.LaunchOptions(config.Home, settings)
+	return options.Executable, err
 }
 
 func checkHub(ctx context.Context, config config.Config) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,6 +35,8 @@ type gate struct {
 	call *hostapi.Call
 	// page gives the script's own page.
 	page func(context.Context) (*page.Page, error)
+	// mayConfirm is for a plugin, which the user has added. A body would get past a client that asks the user.
+	mayConfirm bool
 
 	mu     sync.Mutex
 	report inject.Report
@@ -116,6 +119,9 @@ func (g *gate) runTool(ctx context.Context, message json.RawMessage) (json.RawMe
 	}
 	if err := jsonx.Unmarshal(message, &asked); err != nil || asked.Args == nil {
 		return nil, fault.New(fault.InvalidArgument, "a tool's arguments must be one object, as in site.text({selector: \"main\"}).")
+	}
+	if !g.mayConfirm && !slices.Contains([]string{"", "null", "false"}, string(asked.Args["confirmed"])) {
+		return nil, fault.New(fault.Denied, "a body cannot give the user's confirmation. Call %s by itself, outside the body.", asked.Tool)
 	}
 	tools := hostapi.Service[Tools](g.call.Session.Host)
 	if asked.Args["pageId"] == nil && asked.Args["tab"] == nil && tools.Takes(asked.Tool, "pageId") {

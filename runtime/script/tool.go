@@ -42,7 +42,7 @@ func (t Tool) Run(ctx context.Context, call *hostapi.Call, args, withFields json
 	if g.gate, err = openGate(ctx, call, g.ownPage); err != nil {
 		return nil, err
 	}
-	g.guard = call.Guard(t.Grants)
+	g.guard, g.mayConfirm = call.Guard(t.Grants), true
 	j := job{Tool: &toolJob{t.Modules, args, withFields, g.named.PageID}, Deadline: newDeadline(timeoutMs)}
 	err = ask(registry.WithGuard(ctx, g.guard), j, worker.Request{Host: g.counted(g.route), Output: g.log}, &result)
 	if g.close(err == nil); err != nil {

@@ -135,6 +135,7 @@ func TestSiteRunsToolsInsideTheBodysTurn(t *testing.T) {
 	p.expect(`return (await site.call("browser_list")).text.includes("Mine")`, "true")
 	for code, want := range map[string]fault.Code{
 		`await site.call("browser_close")`:                        fault.Denied,
+		`await site.tabs({action: "close", confirmed: true})`:     fault.Denied,
 		`await site.call("nothing")`:                              fault.InvalidArgument,
 		`await site.inject({jss: "1"})`:                           fault.InvalidArgument,
 		`await site.call("browser_run_code", {code: "return 1"})`: fault.Limit,
