@@ -41,7 +41,7 @@ var cases = []string{
 	`{"required":["password","username"],"event":["authenticate","‹Zx81kQp0Lm3Vb7Ty›"]}`,
 	`[{"value":"‹a›","name":"password"},{"type":"password","value":"‹b›"},{"field":"api_key","values":["‹c›"]},{"type":"token","value":"if"}]`,
 	`[{"name":"csrf-token","content":"‹Zx81kQp0Lm3Vb7Ty›"},{"name":"Cookie","content":"Flour and butter"}]`,
-	`{"pin":"‹4821›","pw":"‹a›","two_factor_code":"‹123456›","db_pass":"‹b›","seed_phrase":"‹c d›","security_answer":"‹rex›","appkey":"‹Zx81kQp0Lm3Vb7Ty›"}`,
+	`{"pin":"‹4821›","pw":"‹a›","two_factor_code":"‹123456›","2FA_code":"‹1234›","fa-code":"f121","db_pass":"‹b›","seed_phrase":"‹c d›","security_answer":"‹rex›","appkey":"‹Zx81kQp0Lm3Vb7Ty›"}`,
 	`{"creditCard":"‹4111111111111111›","pan":"‹5555 5555 5555 4444›","card":"4111111111111112","cardId":"4012888888881881","pin":"red","boarding_pass":"7A"}`,
 	`{"session":{"id":"‹s1›","user":{"id":"507f1f77bcf86cd799439011","orgId":"Zx81kQp0Lm3Vb7Ty"}},"hasPassword":"yes"}`,
 	"const apiKey =\n  \"‹abc›\"; let token=await load(); a.password=form.pw; var t,secret=other;",

@@ -47,6 +47,10 @@ func classify(name string) secrecy {
 		for end := wordEnd(name, i); i < end; i++ {
 			lower[i] = name[i] | 0x20
 		}
+		if start > 0 && name[start-1] == '2' && string(lower[start:i]) == "fa" { // the one word with a digit in it
+			start--
+			lower[start] = '2'
+		}
 		result, previous = afterWord(result, previous, lower[start:i]), lower[start:i]
 	}
 	if result == secret && strings.Count(name, " ") >= 3 { // a sentence, as translation files have for keys
@@ -87,7 +91,7 @@ func afterWord(sofar secrecy, previous, word []byte) secrecy {
 		if string(previous) == "pin" {
 			return pinLike
 		}
-		return secretAfter(previous, sofar, "security", "recovery", "backup", "verification", "access", "mfa", "fa", "factor", "sms")
+		return secretAfter(previous, sofar, "security", "recovery", "backup", "verification", "access", "mfa", "2fa", "factor", "sms")
 	case "phrase":
 		return secretAfter(previous, ordinary, "pass", "seed", "recovery", "secret")
 	case "answer":
