@@ -36,6 +36,9 @@ func (r *Redactor) Header(name, value string) string {
 		}
 		return strings.Join(protocols, ", ")
 	case place == secret && spaced && hasSuffixFold(name, "authorization") && isScheme(scheme):
+		if token, named := strings.CutPrefix(credential, `token="`); named && strings.IndexByte(token, '"') == len(token)-1 && token != "" { // Rails
+			return scheme + ` token="` + r.placed(secret, token[:len(token)-1]) + `"`
+		}
 		return scheme + " " + r.placed(secret, credential)
 	case place == suspect && (hasSuffixFold(name, "-key") || len(value) >= shortestRandom && learnable(value)):
 		place = secret // Unlike a member of JSON, a header of such a name has no other use.

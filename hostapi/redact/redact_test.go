@@ -38,6 +38,7 @@ func TestHeadersKeepNamesSchemesAndAttributes(t *testing.T) {
 		{"Cookie", "a=1; nameless; path=2", "a=«redacted»; «redacted»; path=«redacted»"},
 		{"Authorization", "ApiKey abc", "ApiKey «redacted»"},
 		{"Authorization", "user1:abc def", "«redacted»"},
+		{"Authorization", `Token token="abc"`, `Token token="«redacted»"`},
 		{"X-App-Key", "abc", "«redacted»"},
 		{"X-CSRF-Token-ABC12", "abcdefghijkmnopqrstuvwxyz", "«redacted»"},
 		{"X-Auth-Email", "ann.smith1990@shop.test", "ann.smith1990@shop.test"},
