@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strconv"
+	"time"
 	"unicode/utf8"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
@@ -14,7 +15,12 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
 )
 
-const longestBodyChars = 5_000_000
+const (
+	longestBodyChars = 5_000_000
+	// A response of unknown length that has brought so little in this time is taken for a stream.
+	trickleTime  = 20 * time.Millisecond
+	trickleBytes = 64 << 10
+)
 
 var dataReceived = cdptypes.Event[dataEvent]{Method: network.DataReceived.Method}
 
@@ -31,15 +37,26 @@ type stream struct {
 	full bool
 }
 
+// tapIfStream is for a response that has just begun. The browser forgets the body of one that breaks off.
+func (r *Recorder) tapIfStream(x *exchange, response *Response) {
+	switch {
+	case isStream(response.MimeType):
+		r.tap(x, largestBody)
+	case x.kind != netlog.WebSocket && x.Type != "document" && response.Headers.get("content-length") == "":
+		time.AfterFunc(trickleTime, func() { r.tap(x, trickleBytes) })
+	}
+}
+
 // tap has the browser pass on what it has of an open response, and each chunk from then on.
-func (r *Recorder) tap(x *exchange) {
-	var tapped bool
+// It leaves one alone that has brought more than limit bytes.
+func (r *Recorder) tap(x *exchange, limit int) {
+	var wanted bool
 	r.locked(func() {
-		if tapped = x.stream != nil || x.response.Chars > largestBody; !tapped {
+		if wanted = r.open[x.chain.id] == x && x.stream == nil && x.response.Chars <= limit; wanted {
 			x.stream = &stream{}
 		}
 	})
-	if tapped {
+	if !wanted {
 		return
 	}
 	paid := r.owed.add()
@@ -51,14 +68,23 @@ func (r *Recorder) tap(x *exchange) {
 				return
 			}
 			r.locked(func() { x.stream = nil })
-			if _, ended := x.duration(); ended { // It ended before the browser saw the command.
+			if _, ended := x.duration(); ended && isStream(x.Response().MimeType) { // It ended before the browser saw the command.
 				r.collectBody(x)
 			}
 		})
 }
 
+// untap needs the lock.
+func (r *Recorder) untap(x *exchange) {
+	if x.stream != nil && !x.dropped {
+		r.buffer.release(x, len(x.stream.data))
+	}
+	x.stream = nil
+}
+
 // extend needs the lock.
 func (r *Recorder) extend(x *exchange, data []byte) {
+	r.redactor.Text(string(data[:bytes.LastIndexByte(data, '\n')+1])) // whole lines, so that it learns no half of a secret
 	if s := x.stream; s != nil && !s.full {
 		room := min(len(data), longestBodyChars-len(s.data))
 		if s.full = !r.buffer.reserve(x, room); !s.full {
@@ -70,17 +96,16 @@ func (r *Recorder) extend(x *exchange, data []byte) {
 func (r *Recorder) onData(e *dataEvent) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if x, redactor := r.open[e.RequestID], r.redactor; x != nil {
+	if x := r.open[e.RequestID]; x != nil {
 		x.response.Chars += e.DataLength // bytes, until the body is decoded
 		r.extend(x, e.Data)
-		redactor.Text(string(e.Data[:bytes.LastIndexByte(e.Data, '\n')+1]))
 	}
 }
 
 // responseSoFar needs the lock.
 func (x *exchange) responseSoFar() netlog.Side {
 	_, ended := x.duration()
-	if x.stream == nil && ended || x.response.Partial || x.kind == netlog.WebSocket {
+	if x.stream == nil && (ended || x.response.Partial) || x.kind == netlog.WebSocket {
 		side := x.response
 		side.Partial = side.Partial || !ended
 		return side
@@ -123,10 +148,11 @@ func (r *Recorder) collectBody(x *exchange) {
 	var streamed bool
 	r.locked(func() { received, streamed, x.response.Chars = x.response.Chars, x.stream != nil, 0 })
 	switch {
-	case streamed, response == nil, x.redirected(), x.kind == netlog.WebSocket, x.kind == netlog.Document, !mayHaveBody(x.Request, response):
+	case response == nil, streamed && isStream(response.MimeType), x.redirected(), x.kind == netlog.WebSocket, x.kind == netlog.Document, !mayHaveBody(x.Request, response):
 		return
 	case received > largestBody:
 		r.locked(func() {
+			r.untap(x)
 			x.response = netlog.Side{Chars: received, Truncated: true, Note: "longer than the " + strconv.Itoa(largestBody>>20) + " MB that the browser keeps"}
 		})
 		return
@@ -140,10 +166,11 @@ func (r *Recorder) collectBody(x *exchange) {
 		func(result network.GetResponseBodyResult, err error) {
 			defer paid()
 			contentType := response.Headers.get("content-type")
-			side := netlog.Side{Note: "the browser no longer had it"}
-			if err == nil {
+			side := netlog.Side{Note: "the browser no longer had it", Partial: x.Failure() != ""}
+			if err == nil { // Else what was tapped stands in for it.
 				side = decodeResponse(result, contentType)
 				side.Partial = x.Failure() != "" && !isWhole(response, result.Body)
+				r.locked(func() { r.untap(x) })
 			}
 			r.keep(x, &x.response, side, contentType)
 		})

@@ -92,6 +92,10 @@ func (b *buffer) reserve(x *exchange, size int) bool {
 	return true
 }
 
+func (b *buffer) release(x *exchange, size int) {
+	x.bytes, b.bytes = x.bytes-size, b.bytes-size
+}
+
 const noRoom = "dropped, because the page's buffer was full"
 
 func withoutBody(side netlog.Side) netlog.Side {

@@ -59,7 +59,6 @@ func (r *Recorder) onServerEvent(target page.Target, e *serverEvent) {
 	defer r.mu.Unlock()
 	if x := r.connection(target, e.RequestID, netlog.EventSource); x != nil && x.joined {
 		text := "event: " + e.Name + "\ndata: " + strings.ReplaceAll(e.Data, "\n", "\ndata: ") + "\n\n"
-		r.redactor.Text(text)
 		r.extend(x, []byte(text))
 	}
 }

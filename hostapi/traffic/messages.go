@@ -52,9 +52,8 @@ func (r *Recorder) onFrame(target page.Target, e *frameEvent, sent bool) {
 	}
 	r.redactor.Text(message.Data)
 	if len(x.messages) == mostMessages { // The first messages show the handshake, and the last the present.
-		size := len(x.messages[mostMessages/2].Data)
+		r.buffer.release(x, len(x.messages[mostMessages/2].Data))
 		x.messages = slices.Delete(x.messages, mostMessages/2, mostMessages/2+1)
-		x.bytes, r.buffer.bytes = x.bytes-size, r.buffer.bytes-size
 		r.buffer.unsaid++
 	}
 	if r.buffer.reserve(x, len(message.Data)) {

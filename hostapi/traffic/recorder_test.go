@@ -82,11 +82,12 @@ func TestOpenStreamsAreKeptAsPartial(t *testing.T) {
 	s := openShop(t, map[string]string{})
 	s.run(`await new Promise((done) => { new EventSource("/stream?text/event-stream").onmessage = (e) => e.data === "two" && done(); });
 		for (const type of ["text/plain", "text/csv"]) {
-			const stop = new AbortController();
-			const reader = (await fetch("/stream?" + type, {signal: stop.signal})).body.pipeThrough(new TextDecoderStream()).getReader();
+			window.cancel = new AbortController();
+			const reader = (await fetch("/stream?" + type, {signal: cancel.signal})).body.pipeThrough(new TextDecoderStream()).getReader();
 			for (let text = ""; !text.endsWith("two\n\n"); ) text += (await reader.read()).value;
-			if (type === "text/csv") stop.abort();
 		}`)
+	s.awaitTaps()
+	s.run(`cancel.abort()`)
 	s.recorder.Stop(t.Context())
 	out := s.export()
 	for _, path := range []string{"?text/event-stream", "?text/plain", "?text/csv"} {

@@ -63,7 +63,7 @@ func (r *Recorder) settle(ctx context.Context) {
 	r.locked(func() { open = slices.DeleteFunc(r.openInOrder(), func(x *exchange) bool { return x.foreign }) })
 	for _, x := range open {
 		if x.Response() != nil && x.kind != netlog.WebSocket {
-			r.tap(x)
+			r.tap(x, largestBody)
 		}
 	}
 	if r.owed.wait(ctx) {

@@ -221,3 +221,18 @@ func (s *shop) gap(out Export, words string) {
 		s.Errorf("no gap says %q: %q", words, out.Gaps)
 	}
 }
+
+// awaitTaps waits until the recorder has by itself begun to read every open response.
+func (s *shop) awaitTaps() {
+	s.Helper()
+	deadline := time.Now().Add(30 * time.Second)
+	for waiting := true; waiting; time.Sleep(trickleTime) {
+		s.recorder.locked(func() {
+			waiting = slices.ContainsFunc(s.recorder.openInOrder(), func(x *exchange) bool { return x.stream == nil })
+		})
+		if time.Now().After(deadline) {
+			s.Fatal("an open response is not being read")
+		}
+	}
+	s.recorder.owed.wait(s.Context())
+}

@@ -92,8 +92,8 @@ func (r *Recorder) answer(x *exchange) {
 	if x.Type == "document" { // By now the page has surely reported the click that led here.
 		r.blame(x, nil)
 	}
-	if !unwanted && isStream(response.MimeType) {
-		r.tap(x)
+	if !unwanted {
+		r.tapIfStream(x, response)
 	}
 }
 
