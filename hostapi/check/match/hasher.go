@@ -1,7 +1,8 @@
 package match
 
 import (
-	"hash/maphash"
+	"hash"
+	"hash/fnv"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,15 +13,16 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/sdk"
 )
 
-// hasher gives equal hashes for both pages.
+// hasher gives equal hashes for both pages, and in every run: their order picks among an element's many classes.
 type hasher struct {
-	seed    maphash.Seed
+	sum     hash.Hash64
+	buffer  []byte
 	classes map[string]uint64
 	origins []string // of the pages, if they differ
 }
 
 func newHasher(old, live *record.Tree) *hasher {
-	h := &hasher{seed: maphash.MakeSeed(), classes: map[string]uint64{}}
+	h := &hasher{sum: fnv.New64a(), classes: map[string]uint64{}}
 	if a, b := originOf(old), originOf(live); a != b && a != "" && b != "" {
 		h.origins = []string{a, b}
 	}
@@ -47,7 +49,10 @@ func (h *hasher) text(text string) uint64 {
 	if text == "" {
 		return 0
 	}
-	return maphash.String(h.seed, sdk.Cut(text, maxValueChars))
+	h.buffer = append(h.buffer[:0], sdk.Cut(text, maxValueChars)...)
+	h.sum.Reset()
+	_, _ = h.sum.Write(h.buffer) // a hash never fails
+	return mix(h.sum.Sum64())
 }
 
 func mix(values ...uint64) uint64 {
@@ -79,18 +84,18 @@ func lasting(value string, judgement evidence.Judgement) string {
 }
 
 func (h *hasher) class(name string) uint64 {
-	hash, known := h.classes[name]
+	sum, known := h.classes[name]
 	if !known {
-		hash = h.text(lasting(name, evidence.Class(name)))
-		h.classes[name] = hash
+		sum = h.text(lasting(name, evidence.Class(name)))
+		h.classes[name] = sum
 	}
-	return hash
+	return sum
 }
 
 func (h *hasher) classesOf(tree *record.Tree, i int32) (hashes []uint64) {
 	for _, name := range tree.Classes(i) {
-		if hash := h.class(tree.Get(name)); hash != 0 {
-			hashes = append(hashes, hash)
+		if sum := h.class(tree.Get(name)); sum != 0 {
+			hashes = append(hashes, sum)
 		}
 	}
 	return asSet(hashes)
@@ -132,11 +137,11 @@ func (h *hasher) appendWords(words []uint64, text string) []uint64 {
 		if len(words) == maxWords {
 			break
 		}
-		hash := h.text(strings.TrimSuffix(strings.ToLower(word), "s")) &^ isNumber // a plural is the same word
+		sum := h.text(strings.TrimSuffix(strings.ToLower(word), "s")) &^ isNumber // a plural is the same word
 		if strings.ContainsFunc(word, unicode.IsDigit) {
-			hash |= isNumber
+			sum |= isNumber
 		}
-		words = append(words, hash)
+		words = append(words, sum)
 	}
 	return words
 }

@@ -166,7 +166,7 @@ func (h *hasher) addID(p *profile, as property, value string) {
 
 // addKeys lists what might single the element out: its properties alone, and those that belong together.
 func (p *profile) addKeys(visible bool) {
-	const maxSetKeys = 6
+	const maxSetKeys = 24
 	p.keys = make([]uint64, 0, 8+min(len(p.classes), maxSetKeys)+min(len(p.attrs), maxSetKeys))
 	for _, single := range [...]property{testHook, stableID, fieldName, target, label, wording, hint, icon, tag} {
 		if p.values[single] != 0 {
