@@ -59,9 +59,11 @@ func (s *Session) find(ref PageRef) (*ownedPage, error) {
 	case owned != nil && owned.Err() == nil:
 		return owned, nil
 	}
-	cause := s.lost[id]
+	var cause error
 	if owned != nil {
 		cause = lossCause(owned)
+	} else if id != "" || ref.Tab == nil {
+		cause = s.lost[id]
 	}
 	if cause != nil {
 		missing = strings.TrimSuffix(missing, ".") + ": " + fault.From(cause).Message

@@ -126,7 +126,7 @@ func (s *Session) lose(owned *ownedPage, cause error) {
 	if s.current != owned {
 		return
 	}
-	s.current = nil
+	s.current, s.lost[""] = nil, cause
 	for _, other := range s.Host.pagesWhere(func(o *ownedPage) bool { return o.owner == s && o != owned }) {
 		if s.current == nil || other.Page == owned.Opener() {
 			s.current = other

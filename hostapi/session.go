@@ -41,7 +41,7 @@ type Session struct {
 	links    map[string]*browserLink
 	// sites are those in the user's own browser that the session has been given.
 	sites map[string]bool
-	// lost says why the latest pages went.
+	// lost says why the latest pages went, by id, and under "" why the last current one did.
 	lost    map[string]error
 	notices notices
 }

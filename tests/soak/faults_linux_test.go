@@ -169,6 +169,7 @@ func TestTwoSessionsOnANamedProfileOutliveItsBrowser(t *testing.T) {
 		s.expect(s.strike(s.kill(isBrowser)).Wait(), true, "browser ended", "connection to the browser ended")
 		s.reopen("started or reached again")
 		page.Refuse("browser_snapshot", nil, fault.PageNotFound, "ended")
+		sitetest.Has(t, other.Fail("site_text", nil, fault.PageNotFound).Text, "no current page: ", "ended")
 	}
 }
 
