@@ -77,11 +77,12 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 			}
 			content := extent{i + 1, end}
 			quote, i = extent{i, i + 1}, min(end+1, len(s.text))
-			if s.at(s.skip(i, isSpace)) == ':' {
+			switch {
+			case s.at(s.skip(i, isSpace)) == ':':
 				key = unescape(s.slice(content), '\\', nil)
-			} else if !top.object && s.pair(top, content, len(open) > 2 && !open[len(open)-2].object) {
+			case !top.object && s.pair(top, content, len(open) > 2 && !open[len(open)-2].object):
 				continue
-			} else if s.member(top, key, content) && s.at(content.start) != '{' { // A document has more to learn from.
+			case s.member(top, key, content) && s.at(content.start) != '{': // A document has more to learn from.
 				continue
 			}
 			if !embedded {

@@ -143,11 +143,11 @@ func TestSiteNetworkSearchesFiltersAndStops(t *testing.T) {
 		return paths, lastID
 	}
 	for want, filter := range map[string]args{
-		"[/state]":           {"query": "FOUND-STATE"},
-		"[/bearer /bearer]":  {"query": "/api/bearer"},
-		"[/bearer]":          {"status": "4xx"},
-		"[/xml /nested]": {"method": "post", "status": 200, "limit": 2},
-		"[]":                 {"query": "9Kq2Zx7"},
+		"[/state]":          {"query": "FOUND-STATE"},
+		"[/bearer /bearer]": {"query": "/api/bearer"},
+		"[/bearer]":         {"status": "4xx"},
+		"[/xml /nested]":    {"method": "post", "status": 200, "limit": 2},
+		"[]":                {"query": "9Kq2Zx7"},
 	} {
 		if got, _ := list(filter); fmt.Sprint(got) != want {
 			t.Errorf("%v: got %v, want %s", filter, got, want)
