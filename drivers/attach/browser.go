@@ -36,6 +36,8 @@ type Browser struct {
 	events  notify.List[drivers.Event]
 	// defaultTaken lets the first session use the profile's own jar, which saves starting a second one.
 	defaultTaken atomic.Bool
+	// opening counts the calls of Open whose tab may be about to appear.
+	opening atomic.Int32
 
 	mu       sync.Mutex
 	sessions map[target.ID]*cdp.Session

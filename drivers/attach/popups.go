@@ -59,13 +59,13 @@ func (b *Browser) ExpectPopup(openerID, url string) (over func()) {
 	}
 }
 
-// openerOfLocked names no opener where the tab could be either of two tabs', as those may be two sessions'.
+// openerOfLocked names no opener where the tab could be another session's.
 func (b *Browser) openerOfLocked(info *target.Info) (opener target.ID) {
-	if info.OpenerID != "" {
+	if info.OpenerID != "" || info.URL == "" && b.opening.Load() > 0 {
 		return info.OpenerID
 	}
 	for _, link := range b.expected {
-		// A link's tab has no URL before its navigation has begun. One that anybody opens by hand has.
+		// The headless shell announces a tab before it has a URL.
 		if b.origins[link.opener].jar != info.BrowserContextID || info.URL != "" && info.URL != link.url {
 			continue
 		}

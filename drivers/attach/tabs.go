@@ -51,6 +51,8 @@ func (b *Browser) Open(ctx context.Context, request drivers.OpenRequest) (driver
 	} else {
 		params.Background = new(true)
 	}
+	b.opening.Add(1)
+	defer b.opening.Add(-1)
 	created, err := cdp.Do(ctx, b.Root(), target.CreateTarget, params)
 	if err != nil {
 		return drivers.Tab{}, err
