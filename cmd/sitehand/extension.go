@@ -24,7 +24,7 @@ const pairingSteps = `To let agents work in your own Chrome or Edge:
 1. Open chrome://extensions (in Edge, edge://extensions) and turn on Developer mode.
 2. Press "Load unpacked" and choose this folder:
      %s
-3. Open sitehand from the toolbar's extensions menu, press "Choose bridge.json" and choose this file:
+3. Open sitehand from the toolbar's extensions menu, press "Choose bridge.json", and in the tab that opens choose this file:
      %s
 
 sitehand is listening on 127.0.0.1:%d. If the extension is loaded already, press Reload on its card: it stays paired.`
