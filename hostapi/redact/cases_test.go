@@ -16,6 +16,8 @@ var cases = []string{
 	`{"session":{"id":"‹s1›","user":{"id":"0b0e7c9e-5f0a-4c1b-9d53-1f6a2b3c4d5e","name":"Ann"}}}`,
 	`{"headers":[{"name":"X-CSRF-Token","value":"‹abc›"},{"name":"Accept","value":"*/*"}]}`,
 	`{"body":"{\"inner\":\"{\\\"pwd\\\":\\\"‹abc›\\\"}\"}","n":1}`,
+	`[["Reactive",1],{"user":2,"accessToken":3,"csrf":4,"name":6,"tokenCount":6},"Ann","‹at-51f2c9d7›",["Ref",5],"‹Zx81kQp0Lm3Vb7Ty›","Order-20260101"]`,
+	`{"nodes":[{"data":[{"a":1,"b":2},"‹Ab12Zx81kQp0Lm3V›",{"apiKey":1,"password":3},"Password"]}]}`,
 	`{"note":"\"token\":","next":"ok"}`,
 	`{"a":[1,2],"refresh_token":"‹cut he›`,
 	`{"cookie":"a=‹1›; b=‹2›","authorization":"Bearer ‹abc›"}`,

@@ -12,6 +12,9 @@ type container struct {
 	value  extent  // that member, if it came first
 	items  int     // how many strings an array has had
 	first  extent  // the first of them, which may name the second
+	index  int     // the item that an array has got to
+	rooted bool    // its first item is a container
+	links  *links
 }
 
 // placeOf says how secret the member under key is. Not all that a "session" object holds is
@@ -77,6 +80,7 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 			}
 			content := extent{i + 1, end}
 			quote, i = extent{i, i + 1}, min(end+1, len(s.text))
+			s.linkedItem(top, content)
 			switch {
 			case s.at(s.skip(i, isSpace)) == ':':
 				key = unescape(s.slice(content), '\\', nil)
@@ -89,6 +93,7 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 				s.scanEscaped(content, '\\')
 			}
 		case c == '{' || c == '[':
+			top.rooted = top.rooted || !top.object && top.index == 0
 			open = append(open, container{
 				object: c == '{', place: top.placeOf(key), within: top.within || top.place == secret,
 				card: strings.HasSuffix(key, "card") || strings.HasSuffix(key, "Card"),
@@ -99,13 +104,20 @@ func (s *scanner) walk(i int, place secrecy, embedded bool) int {
 			if i++; embedded && len(open) == 1 {
 				return i
 			}
-		case isSpace(c) || c == ',' || c == ':':
+		case c == ',':
+			top.index++
+			i++
+		case isSpace(c) || c == ':':
 			i++
 		case isWord(c):
 			word := extent{i, s.skip(i, isNumberPart)}
 			switch text := s.slice(word); {
 			case isNumber(text):
-				s.number(top.placeOf(key), key, word, quote)
+				place := top.placeOf(key)
+				s.number(place, key, word, quote)
+				if len(open) > 2 {
+					s.link(&open[len(open)-2], top, place, text)
+				}
 			case embedded:
 				key = text
 			case text != "true" && text != "false" && text != "null":
