@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
@@ -19,6 +20,12 @@ func TestAPopupIsRecordedFromItsFirstRequest(t *testing.T) {
 	c.Call("site_network", args{"action": "start"})
 	c.Call("site_act", args{"steps": []args{{"op": "click", "selector": "button"}}})
 	inPage(c, "await paid")
+	if sitetest.ThroughExtension() { // An extension reaches a popup only after its first requests.
+		if text := c.Call("site_network", nil).Text; !strings.Contains(text, "Gap:") {
+			t.Errorf("no gap is named in\n%s", text)
+		}
+		return
+	}
 	for query, want := range map[string]string{"order=7": `POST \S+/pay → 200`, "settled": `GET \S+/receipt → 200`} {
 		if text := c.Call("site_network", args{"query": query}).Text; !regexp.MustCompile(want).MatchString(text) {
 			t.Errorf("%s is not in\n%s", want, text)

@@ -132,7 +132,8 @@ export function guardText(element) {
     const reached = focused !== null && (flatContains(element, focused) || flatContains(focused, element));
     if (!reached) swallowEvent(event);
     reportInput(reached ? "hit" : "missed", reached ? null : focused);
-    endInput();
+    // With no timer to wait for, the field would be read before the text is in it.
+    if (runsCallbacks) endInput();
   });
 }
 
