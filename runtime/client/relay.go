@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/sitehand/sitehand/internal/fault"
@@ -58,7 +56,7 @@ func Relay(config config.Config, in io.Reader, out io.Writer) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case fault.Is(err, fault.Limit):
-			r.refuse(json.RawMessage("null"), jsonrpc.CodeInvalidRequest, err)
+			r.refuse(outerID(line), jsonrpc.CodeInvalidRequest, err)
 		case err != nil:
 			return err
 		default:
@@ -184,34 +182,6 @@ func (r *relay) passBack(hub *link) {
 }
 
 func isWhole(line []byte) bool { return line[len(line)-1] == '\n' }
-
-// responseID stops short of the result, which can be megabytes. The hub writes the id before it.
-func responseID(line []byte) (id string, isResponse bool) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(line))
-	_, err := decoder.ReadToken()
-	for err == nil {
-		var token jsontext.Token
-		if token, err = decoder.ReadToken(); err != nil {
-			break
-		}
-		name := token.String()
-		if name == "result" || name == "error" || name == "method" {
-			return id, name != "method"
-		}
-		var value jsontext.Value
-		if value, err = decoder.ReadValue(); name == "id" {
-			id = idKey(value)
-		}
-	}
-	return "", false
-}
-
-// idKey spells an id in the one way that the client's and the hub's spelling share.
-func idKey(id []byte) string {
-	key := jsontext.Value(id).Clone()
-	_ = key.Canonicalize() // it has been parsed once already
-	return string(key)
-}
 
 func (r *relay) settle(id string) {
 	delete(r.pending, id)

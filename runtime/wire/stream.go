@@ -17,6 +17,8 @@ const (
 	MaxRequestBytes = 32 << 20
 	// Unlimited is the line limit for what the hub sends, which its tools bound.
 	Unlimited = math.MaxInt
+	// keptEnd is the least that stays of the end of a line over the limit.
+	keptEnd = 256
 )
 
 // Stream carries one JSON value a line. One goroutine reads; any may write.
@@ -34,22 +36,23 @@ func NewStream(in io.Reader, out io.Writer, limit int) *Stream {
 }
 
 // ReadLine returns the next line that is not blank, with its line break if it has one. It is valid until the next read.
-// A line over the limit is dropped with a LIMIT fault, after which reading can go on.
+// A line over the limit comes without its middle and with a LIMIT fault, after which reading can go on.
 func (s *Stream) ReadLine() ([]byte, error) {
 	var long []byte
 	for {
 		line, err := s.in.ReadSlice('\n')
 		if errors.Is(err, bufio.ErrBufferFull) {
-			if len(long) <= s.limit {
-				long = append(long, line...)
+			if kept := len(long) - keptEnd; kept > s.limit {
+				long = append(long[:s.limit], long[kept:]...)
 			}
+			long = append(long, line...)
 			continue
 		}
 		if long != nil {
 			line, long = append(long, line...), nil
 		}
 		if len(line) > s.limit {
-			return nil, fault.New(fault.Limit, "a message is longer than %d MiB. Send less at once.", s.limit>>20)
+			return line, fault.New(fault.Limit, "a message is longer than %d MiB. Send less at once.", s.limit>>20)
 		}
 		// Windows PowerShell starts a pipe with a byte order mark.
 		if line = bytes.TrimPrefix(line, []byte("\uFEFF")); len(bytes.TrimSpace(line)) > 0 {

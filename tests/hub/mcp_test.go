@@ -140,7 +140,7 @@ func TestPipedMessagesAreAnsweredDespiteBadOnes(t *testing.T) {
 		`"id":null,"error":\{"code":-32700`,
 		`"id":2,"error":\{"code":-32600`,
 		`"id":3,"error":\{"code":-32602`,
-		`"id":null,"error":.*LIMIT: a message is longer than 32 MiB`,
+		`"id":4,"error":.*LIMIT: a message is longer than 32 MiB`,
 		`"id":5,"result":.*INVALID_ARGUMENT: .* Did you mean browser_open\?.*"isError":true`,
 	} {
 		mustMatch(t, answers, pattern)
