@@ -158,7 +158,7 @@ func (r round) readClicked(ctx context.Context, frame *page.Frame) (Pick, error)
 	p, redactor := r.source.Page, r.source.Redactor
 	err := frame.CallMinting(ctx, "clickedElement", &clicked)
 	if err == nil && frame != p.Main() {
-		err = p.Main().Call(ctx, "openPickerNote", nil, clicked.Label)
+		err = p.Main().Call(ctx, "openPickerNote", nil, r.number, time.Until(r.deadline).Milliseconds(), clicked.Label)
 	}
 	if err != nil {
 		return Pick{}, err

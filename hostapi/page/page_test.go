@@ -38,6 +38,30 @@ func TestFramesAreFollowedAcrossProcesses(t *testing.T) {
 	}
 }
 
+func TestAFrameThatIsAskedWhileItChangesProcessStaysReadable(t *testing.T) {
+	// The parent is kept busy, so that it answers for the frame only when another process has taken that over.
+	origin := browsertest.Serve(t, map[string]string{
+		"/": `<iframe src="http://a.test:{{port}}/inner"></iframe>
+			<script>for (const end = performance.now() + 150; performance.now() < end; );</script>`,
+		"/inner": `<title>inner</title>`,
+	})
+	p := pagetest.Open(t, origin)
+	defer p.Listen(func(event page.Event) {
+		if attached, ok := event.(page.FrameAttached); ok {
+			go attached.Frame.Call(t.Context(), "readDocumentFacts", nil) //nolint:errcheck // its document may go
+		}
+	})()
+	for range 8 {
+		if err := p.Reload(t.Context(), false, page.Load); err != nil {
+			t.Fatal(err)
+		}
+		var facts page.Facts
+		if err := p.Frames()[1].Call(t.Context(), "readDocumentFacts", &facts); err != nil || facts.Title != "inner" {
+			t.Fatalf("the title is %q: %v", facts.Title, err)
+		}
+	}
+}
+
 func TestRefsDieWithTheirDocumentAndAreNotReused(t *testing.T) {
 	origin := browsertest.Serve(t, map[string]string{"/": `<iframe></iframe>`})
 	p := pagetest.Open(t, origin)

@@ -74,8 +74,12 @@ func (p *Page) followWorlds(session *cdp.Session) {
 			if place.IsDefault {
 				name = MainWorld
 			}
-			if known := f.worlds[name]; known != nil && known.uniqueID == e.Context.UniqueID && known.session == session {
+			switch known := f.worlds[name]; {
+			case known == nil:
+			case known.uniqueID == e.Context.UniqueID && known.session == session:
 				return nil // announced again, with all that it holds
+			case known.session == f.session && session != f.session:
+				return nil // the process that the frame has left is late, and Chrome would not announce the real one twice
 			}
 			f.worlds[name] = &world{
 				frame: f, name: name, session: session, id: e.Context.ID, uniqueID: e.Context.UniqueID,

@@ -105,10 +105,11 @@ func TestPickingInAFrameAfterAReload(t *testing.T) {
 	p := openPickable(t)
 	waiting := p.startPick(340, 280, 320)
 	p.Do("browser_navigate", args{"type": "reload"})
-	sitetest.Eventually(t, "the picker is armed again", func() bool {
+	// A picture cannot tell: it may be of the old document, and Chrome may stop redrawing a covered tab's frame.
+	sitetest.Eventually(t, "the picker is armed again, and the mouse reaches the frame", func() bool {
 		p.Call("site_cursor", args{"x": 340, "y": 281})
-		p.Call("site_cursor", args{"x": 340, "y": 280})
-		return p.isBlueAt(319, 280)
+		const isReady = `return page.frames()[1].evaluate(() => !!document.querySelector("sitehand-overlay") && pay.matches(":hover"))`
+		return p.Do("browser_run_code", args{"code": isReady}).Text == "true"
 	})
 	p.Call("site_cursor", args{"x": 340, "y": 280, "click": true})
 	sitetest.Eventually(t, "the note box opens", func() bool { return p.evaluate(`document.activeElement.localName`) == "sitehand-overlay" })

@@ -146,19 +146,29 @@ function elementUnderPointer({ clientX, clientY }) {
 let activePicker;
 
 /**
- * Arms the picker if this round has not yet, and waits for what the user does next.
+ * The round's picker, armed if it was not yet. A round that a later one has replaced has none.
+ * @param {number} round
+ * @param {number} timeoutMs
+ */
+function pickerOfRound(round, timeoutMs) {
+  if (activePicker && activePicker.round > round) return null;
+  if (activePicker?.round !== round) {
+    activePicker?.stop("stopped");
+    activePicker = new ElementPicker(round, timeoutMs);
+  }
+  return activePicker;
+}
+
+/**
+ * Waits for what the user does next.
  * @param {number} round
  * @param {number} timeoutMs
  * @returns {Promise<PickerEvent> | PickerEvent}
  */
 export function nextPickerEvent(round, timeoutMs) {
-  if (activePicker && activePicker.round > round) return { kind: "stopped" };
-  if (activePicker?.round !== round) {
-    activePicker?.stop("stopped");
-    activePicker = new ElementPicker(round, timeoutMs);
-  }
-  const { unread, readers } = activePicker;
-  return unread.shift() ?? new Promise((resolve) => readers.push(resolve));
+  const picker = pickerOfRound(round, timeoutMs);
+  if (!picker) return { kind: "stopped" };
+  return picker.unread.shift() ?? new Promise((resolve) => picker.readers.push(resolve));
 }
 
 /** The element that the user last clicked in this document. */
@@ -177,10 +187,13 @@ export function clickedElement() {
 
 /**
  * Asks for a note on an element of a child frame, which may be too small to hold the box.
+ * That frame's picker may have been armed before this one's.
+ * @param {number} round
+ * @param {number} timeoutMs
  * @param {string} title
  */
-export function openPickerNote(title) {
-  activePicker?.openNote(title);
+export function openPickerNote(round, timeoutMs, title) {
+  pickerOfRound(round, timeoutMs)?.openNote(title);
 }
 
 /** @param {number} round */
