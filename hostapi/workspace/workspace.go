@@ -50,7 +50,8 @@ func realPath(path string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
 		return real, err
 	}
-	if _, err := os.Lstat(path); err == nil {
+	// Anything but a link was made just now, by another call.
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return "", errors.New("it is a link to nothing")
 	}
 	parent, err := realPath(filepath.Dir(path))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -45,6 +46,23 @@ func TestResolveStaysInside(t *testing.T) {
 	} {
 		if _, err := w.Resolve(path); codeOf(err) != want {
 			t.Errorf("%s: %v, want %q", path, err, want)
+		}
+	}
+}
+
+func TestAPathResolvesWhileItsFoldersAreMade(t *testing.T) {
+	w := newWorkspace(t)
+	for round := range 300 {
+		path := filepath.Join(w.Root, strconv.Itoa(round), "a", "b", "c")
+		made := make(chan error, 1)
+		go func() { made <- os.MkdirAll(path, 0o700) }()
+		for len(made) == 0 {
+			if got, err := w.Resolve(path); got != path || err != nil {
+				t.Fatalf("%s gave %q, %v", path, got, err)
+			}
+		}
+		if err := <-made; err != nil {
+			t.Fatal(err)
 		}
 	}
 }
