@@ -13,10 +13,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sitehand/sitehand/internal/property"
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // The command line, which is parsed later, can choose another.
 	_ = flag.Set("rapid.checks", "500")
 	m.Run()
 }
@@ -91,14 +92,14 @@ func check(t *rapid.T, r *Redactor, text, plain string) {
 }
 
 func TestASecretIsFoundInEveryPlaceUnderAnyEscapes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		place, plain := places[rapid.IntRange(0, len(places)-1).Draw(t, "place")], ordinaryValues.Draw(t, "plain")
 		check(t, New(), wrap(t, place(secretNames.Draw(t, "name"), secretValues.Draw(t, "secret"), plain)), plain)
 	})
 }
 
 func TestALearnedValueIsFoundUnderAnyEscapes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r, secret, plain := New(), secretValues.Draw(t, "secret"), ordinaryValues.Draw(t, "plain")
 		r.LearnPassword(secret)
 		check(t, r, wrap(t, "typed "+secret+" into "+plain), plain)
@@ -106,7 +107,7 @@ func TestALearnedValueIsFoundUnderAnyEscapes(t *testing.T) {
 }
 
 func TestALearnedValueIsFoundInBase64AtAnyOffset(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r, secret := New(), secretValues.Draw(t, "secret")
 		r.LearnPassword(secret)
 		encoding := rapid.SampledFrom([]*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding}).Draw(t, "encoding")
@@ -120,7 +121,7 @@ func TestALearnedValueIsFoundInBase64AtAnyOffset(t *testing.T) {
 }
 
 func TestASecretIsFoundWhereverItsTextIsCut(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := places[rapid.SampledFrom([]int{0, 1, 2, 3, 4, 5, 8, 9}).Draw(t, "place")](secretNames.Draw(t, "name"), secretValues.Draw(t, "secret"), "1")
 		check(t, New(), text[:rapid.IntRange(0, len(text)).Draw(t, "cut")], "")
 	})
@@ -131,7 +132,7 @@ func TestOrdinaryDataStaysByteForByte(t *testing.T) {
 		"id", "author", "authority", "sessionCount", "tokenizer", "token_type", "keyboard", "sha", "userId", "passenger", "compass", "etag",
 		"sessionTimeout", "publicKey", "secretary", "cookiePolicy", "passwordLength", "zip_code",
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		place := places[rapid.IntRange(0, len(places)-1).Draw(t, "place")]
 		text := wrap(t, place(names.Draw(t, "name"), ordinaryValues.Draw(t, "value"), ordinaryValues.Draw(t, "plain")))
 		if got := New().Text(text); got != text {

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/sitehand/sitehand/drivers/launch"
@@ -53,10 +54,18 @@ func writeWrapper(allowShell bool) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(wrapper), 0o700); err != nil {
 		return "", err
 	}
-	if err := os.WriteFile(draft, []byte(script), 0o700); err != nil {
+	if err := WriteProgram(draft, []byte(script)); err != nil {
 		return "", err
 	}
 	return wrapper, os.Rename(draft, wrapper)
+}
+
+// WriteProgram saves a file to run. Linux refuses to run one that is open for writing, as it would be in a child
+// that another test has just forked.
+func WriteProgram(path string, content []byte) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, content, 0o700)
 }
 
 // Serve serves each text at its path until the test ends, and returns the origin, on 127.0.0.1.

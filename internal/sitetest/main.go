@@ -21,6 +21,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/sitehand/sitehand/drivers/launch"
+	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/runtime/wire"
 )
 
@@ -120,7 +121,7 @@ func build() (string, error) {
 	// The next package touches the shared file, which a hub would take for a newer build.
 	own := filepath.Join(scratch, "sitehand")
 	program, err := os.ReadFile(shared)
-	return own, errors.Join(err, os.WriteFile(own, program, 0o755))
+	return own, errors.Join(err, browsertest.WriteProgram(own, program))
 }
 
 // dependOnSource lists the binary's folders, so that `go test` does not reuse a result after they change.

@@ -46,7 +46,7 @@ func TestPicturesAndClicksShareOneSpace(t *testing.T) {
 		t.Run(ratio, func(t *testing.T) {
 			wrapper := filepath.Join(t.TempDir(), "dense-browser")
 			script := fmt.Sprintf("#!/bin/sh\nexec '%s' --force-device-scale-factor=%s \"$@\"\n", browsertest.Executable(), ratio)
-			if err := os.WriteFile(wrapper, []byte(script), 0o700); err != nil {
+			if err := browsertest.WriteProgram(wrapper, []byte(script)); err != nil {
 				t.Fatal(err)
 			}
 			p := openHandler(t, browsertest.Files(map[string]string{"/": logScript + `<body style="margin:0;height:30000px">

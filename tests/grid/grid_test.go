@@ -31,14 +31,20 @@ func TestMain(m *testing.M) { sitetest.Main(m) }
 
 const jar = "../../.cache/selenium/selenium-server-4.20.0.jar"
 
+// lastPort starts below the range that the system hands out, where any program could be given a port while Java starts.
+var lastPort = 20_000 + os.Getpid()%500*20
+
 func freePort(t *testing.T) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
+	for range 100 {
+		lastPort++
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(lastPort)); err == nil {
+			listener.Close()
+			return strconv.Itoa(lastPort)
+		}
 	}
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	t.Fatalf("no port is free up to %d", lastPort)
+	return ""
 }
 
 // selenium starts a role of the Grid, and returns a way to kill it with its browsers.

@@ -115,7 +115,7 @@ func TestAnInterruptKeepsFinishedBundles(t *testing.T) {
 // display returns a screen for windows that nobody sees.
 func display(t *testing.T) string {
 	t.Helper()
-	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
+	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset")
 	number, err := server.StdoutPipe()
 	if err == nil {
 		err = server.Start()

@@ -21,10 +21,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files that are generated from the declared API")
 
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line, which is parsed later, can choose another
-	sitetest.Main(m)
-}
+func TestMain(m *testing.M) { sitetest.Main(m) }
 
 // facade loads the facade with no host behind it, and returns a function that evaluates an expression beside it.
 func facade(t *testing.T) func(expression string, into any) {

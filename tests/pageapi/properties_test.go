@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sitehand/sitehand/internal/property"
 )
 
 func quoted(value any) string {
@@ -18,7 +20,7 @@ func TestAnEscapedGlobMatchesOnlyItsOwnText(t *testing.T) {
 	read := facade(t)
 	text := rapid.StringOfN(rapid.RuneFrom([]rune(`ab/*?{},.\[]()^$+|-é😀`)), 1, 12, -1)
 	escape := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `{`, `\{`, `}`, `\}`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		own, other := text.Draw(t, "own"), text.Draw(t, "other")
 		var matches []bool
 		read(fmt.Sprintf(`%s.map(pwURLTest(%s))`, quoted([]string{own, other}), quoted(escape.Replace(own))), &matches)
@@ -48,7 +50,7 @@ func expression(depth int) *rapid.Generator[string] {
 
 func TestValuesSurviveTheTripAsJSON(t *testing.T) {
 	read := facade(t)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var pictures []string
 		read(`{
 			const shared = { list: [] };

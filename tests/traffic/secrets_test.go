@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sitehand/sitehand/internal/browsertest"
+	"github.com/sitehand/sitehand/internal/property"
 	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
@@ -111,12 +112,12 @@ func (p planter) serve(t *testing.T) string {
 }
 
 func TestPlantedSecretsReachNoOutputAndOrdinaryValuesSurvive(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2", "rapid.shrinktime": "0s", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.checks": "2", "rapid.shrinktime": "0s", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value)
 		}
 	}
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		p := planter{rt, map[string]string{}}
 		c := sitetest.Start(t)
 		defer c.Close()

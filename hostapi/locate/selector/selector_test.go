@@ -8,6 +8,7 @@ import (
 
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/internal/property"
 )
 
 var malformed = []string{
@@ -34,7 +35,7 @@ func TestRefForms(t *testing.T) {
 }
 
 func TestQuotedTextStaysText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.RuneFrom([]rune("a>\"'\\[]/= \n,()é😀"))).Draw(t, "text")
 		asJSON, _ := jsonx.Marshal(text)
 		escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
