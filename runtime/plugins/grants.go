@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/nlnwa/whatwg-url/url"
 
@@ -106,6 +107,23 @@ func (m *Manifest) MayVisit(address string) error {
 		site = cmp.Or(parsed.Host(), parsed.Protocol())
 	}
 	return m.refuse(site)
+}
+
+// rememberingGrants spare parsing a page's address again for each step of each call on it.
+type rememberingGrants struct {
+	*Manifest
+	lastAllowed atomic.Pointer[string]
+}
+
+func (g *rememberingGrants) MayVisit(address string) error {
+	if last := g.lastAllowed.Load(); last != nil && *last == address {
+		return nil
+	}
+	err := g.Manifest.MayVisit(address)
+	if err == nil {
+		g.lastAllowed.Store(&address)
+	}
+	return err
 }
 
 // MayReadFiles refuses a plugin that has no workspace grant.

@@ -13,7 +13,6 @@ import (
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/runtime/registry"
 	"github.com/sitehand/sitehand/runtime/script"
-	"github.com/sitehand/sitehand/scripts"
 )
 
 // maxDeclarationBytes bounds what a tool adds to the context of every model.
@@ -25,7 +24,7 @@ func declare(ctx context.Context, source *folder, entry string) (name string, de
 	if err != nil {
 		return "", nil, err
 	}
-	if declaration, err = (script.Tool{Modules: modules}).Declare(ctx); err != nil {
+	if declaration, err = script.NewTool(modules).Declare(ctx); err != nil {
 		return "", nil, fmt.Errorf("%s does not load: %s\nA tool's file has `export default { ... }` at the start of a line, "+
 			"and imports only its own plugin's files, as in `import { a } from \"./x.js\";`.", entry, wordsOf(err))
 	}
@@ -52,16 +51,18 @@ func (r *receipt) makeTools() (err error) {
 
 // tool makes the plugin's tool i. Its code is read at its first call.
 func (r *receipt) tool(i int) (tool *registry.Tool, err error) {
-	link := sync.OnceValues(func() ([]scripts.Module, error) {
-		return registry.Modules(os.DirFS(filepath.Join(r.dir, filesFolder)), r.Provides.Tools[i])
+	link := sync.OnceValues(func() (script.Tool, error) {
+		modules, err := registry.Modules(os.DirFS(filepath.Join(r.dir, filesFolder)), r.Provides.Tools[i])
+		return script.NewTool(modules), err
 	})
+	grants := &rememberingGrants{Manifest: &r.Manifest}
 	tool, err = registry.NewTool(r.Declarations[i], func(ctx context.Context, call *hostapi.Call, args, withFields json.RawMessage) (json.RawMessage, error) {
-		modules, err := link()
+		code, err := link()
 		if err != nil {
 			return nil, failure(r.Name, fmt.Errorf("%w. Add it again.", err))
 		}
 		timeoutMs := max(tool.TimeoutMs, call.Session.Settings().TimeoutMs)
-		result, err := script.Tool{Modules: modules, Grants: &r.Manifest}.Run(ctx, call, args, withFields, timeoutMs)
+		result, err := code.Run(ctx, call, grants, args, withFields, timeoutMs)
 		if err != nil && !errors.Is(ctx.Err(), context.Canceled) && isOwnFault(err) {
 			err = failure(r.Name, fmt.Errorf("%s failed: %w", tool.Name, err))
 		}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -53,6 +54,7 @@ var spares = sync.OnceValue(func() chan *realm {
 })
 
 func prepare() worker.Handler {
+	runtime.GOMAXPROCS(1) // a script is one thread, and each hand-over to another delays its calls
 	var busy atomic.Bool
 	refill := time.AfterFunc(restBeforeBuilding, func() {
 		for !busy.Load() && len(spares()) < spareRealms {

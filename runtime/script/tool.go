@@ -13,38 +13,56 @@ import (
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/runtime/registry"
+	"github.com/sitehand/sitehand/runtime/sandbox"
 	"github.com/sitehand/sitehand/runtime/worker"
 	"github.com/sitehand/sitehand/scripts"
 )
 
 // Tool is a plugin's tool. It runs in a worker, with a body's globals and `host`.
 type Tool struct {
-	// Modules are what registry.Modules gave.
-	Modules []scripts.Module
-	Grants  hostapi.Grants
+	// codeID stands for the modules in a job, so that a call costs the same however large they are.
+	codeID  uint64
+	modules []scripts.Module
+}
+
+var lastCodeID atomic.Uint64
+
+// NewTool takes what registry.Modules gave.
+func NewTool(modules []scripts.Module) Tool {
+	return Tool{lastCodeID.Add(1), modules}
+}
+
+// withCode also answers a worker that has not compiled the tool yet.
+func (t Tool) withCode(host sandbox.Host) sandbox.Host {
+	return func(ctx context.Context, method string, args json.RawMessage) (json.RawMessage, error) {
+		if method == codeMethod {
+			return jsonx.Marshal(t.modules)
+		}
+		return host(ctx, method, args)
+	}
 }
 
 // Declare loads the tool, with no host, and returns what registry.NewTool takes.
 func (t Tool) Declare(ctx context.Context) (declaration json.RawMessage, err error) {
-	err = ask(ctx, job{Tool: &toolJob{Modules: t.Modules}, Deadline: newDeadline(readingMs)}, worker.Request{
+	err = ask(ctx, job{Tool: &toolJob{CodeID: t.codeID}, Deadline: newDeadline(readingMs)}, worker.Request{
 		Output: func(string, []byte) error { return nil },
-		Host: func(_ context.Context, method string, _ json.RawMessage) (json.RawMessage, error) {
+		Host: t.withCode(func(_ context.Context, method string, _ json.RawMessage) (json.RawMessage, error) {
 			return nil, fault.New(fault.ScriptError, "it calls %s while it loads. Move that into run.", method)
-		},
+		}),
 	}, &declaration)
 	return declaration, err
 }
 
 // Run is a registry.Handler with a deadline. A failure ends with what the tool logged.
-func (t Tool) Run(ctx context.Context, call *hostapi.Call, args, withFields json.RawMessage, timeoutMs int) (result json.RawMessage, err error) {
-	g := &toolGate{grants: t.Grants}
+func (t Tool) Run(ctx context.Context, call *hostapi.Call, grants hostapi.Grants, args, withFields json.RawMessage, timeoutMs int) (result json.RawMessage, err error) {
+	g := &toolGate{grants: grants}
 	_ = jsonx.Unmarshal(args, &g.named) // a tool may give these names other types, and they then name no page
 	if g.gate, err = openGate(ctx, call, g.ownPage); err != nil {
 		return nil, err
 	}
-	g.guard, g.mayConfirm = call.Guard(t.Grants), true
-	j := job{Tool: &toolJob{t.Modules, args, withFields, g.named.PageID}, Deadline: newDeadline(timeoutMs)}
-	err = ask(registry.WithGuard(ctx, g.guard), j, worker.Request{Host: g.counted(g.route), Output: g.log}, &result)
+	g.guard, g.mayConfirm = call.Guard(grants), true
+	j := job{Tool: &toolJob{t.codeID, args, withFields, g.named.PageID}, Deadline: newDeadline(timeoutMs)}
+	err = ask(registry.WithGuard(ctx, g.guard), j, worker.Request{Host: t.withCode(g.counted(g.route)), Output: g.log}, &result)
 	if g.close(err == nil); err != nil {
 		return nil, withLogs(err, g.report.Logs)
 	}

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -9,23 +11,29 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/runtime/sandbox"
+	"github.com/sitehand/sitehand/runtime/worker"
 	"github.com/sitehand/sitehand/scripts"
 )
 
-// maxCompiledTools is how many tools a worker keeps compiled.
-const maxCompiledTools = 32
+const (
+	// maxCompiledTools is how many tools a worker keeps compiled.
+	maxCompiledTools = 32
+	// codeMethod gives the modules of the job's tool.
+	codeMethod = "script.code"
+)
 
 // toolJob calls a plugin's tool or, without arguments, asks for its declaration.
 type toolJob struct {
-	Modules    []scripts.Module `json:"modules"`
-	Args       json.RawMessage  `json:"args,omitzero"`
-	WithFields json.RawMessage  `json:"withFields,omitzero"`
-	PageID     string           `json:"pageId,omitzero"`
+	CodeID     uint64          `json:"codeId"`
+	Args       json.RawMessage `json:"args,omitzero"`
+	WithFields json.RawMessage `json:"withFields,omitzero"`
+	PageID     string          `json:"pageId,omitzero"`
 }
 
 func (r *realm) runTool(j toolJob, due deadline) (json.RawMessage, error) {
-	program, err := compileTool(j.Modules)
+	program, err := compileTool(r.job, j.CodeID)
 	if err != nil {
 		return nil, err
 	}
@@ -54,23 +62,27 @@ func (r *realm) startTool(program *sandbox.Program, j toolJob) (goja.Value, erro
 }
 
 type compiledTool struct {
-	modules []scripts.Module
+	codeID  uint64
 	program *sandbox.Program
 }
 
 // compiledTools are a worker's, the newest first. A worker runs one job at a time.
 var compiledTools []compiledTool
 
-func compileTool(modules []scripts.Module) (*sandbox.Program, error) {
-	same := func(a, b scripts.Module) bool { return a.Path == b.Path && a.Source == b.Source }
+func compileTool(asked *worker.Job, codeID uint64) (*sandbox.Program, error) {
 	for _, known := range compiledTools {
-		if slices.EqualFunc(known.modules, modules, same) {
+		if known.codeID == codeID {
 			return known.program, nil
 		}
 	}
+	var modules []scripts.Module
+	code, err := asked.Call(context.Background(), codeMethod, nil)
+	if err = cmp.Or(err, jsonx.Unmarshal(code, &modules)); err != nil {
+		return nil, err
+	}
 	program, err := sandbox.Compile(modules)
 	if err == nil {
-		compiledTools = slices.Insert(compiledTools[:min(len(compiledTools), maxCompiledTools-1)], 0, compiledTool{modules, program})
+		compiledTools = slices.Insert(compiledTools[:min(len(compiledTools), maxCompiledTools-1)], 0, compiledTool{codeID, program})
 	}
 	return program, err
 }
