@@ -101,5 +101,5 @@ var (
 	withFloor    = []*contender{sitehand, playwright, devtools, agent, floor}
 	commandLines = []*contender{sitehandCLI, playwrightCLI, devtoolsCLI, agentCLI}
 	onlyOurs     = []*contender{sitehand}
-	interfaces   = []*contender{sitehand, sitehandCLI, sitehandExtension}
+	interfaces   = []*contender{sitehand, sitehandCLI, sitehandExtension, sitehandDSH}
 )

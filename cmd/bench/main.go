@@ -20,6 +20,7 @@ type options struct {
 	rounds                 int
 	browser, sitehand      string
 	peers, pages, gitea    string
+	apps                   []document
 	list                   bool
 }
 
@@ -34,6 +35,7 @@ func main() {
 	flag.StringVar(&o.sitehand, "sitehand", "bin/sitehand", "the sitehand `program`")
 	flag.StringVar(&o.peers, "peers", "cmd/bench/peers/node_modules", "the `folder` where the peers are installed")
 	flag.StringVar(&o.pages, "pages", "", "a `folder` of saved .html pages to measure besides the generated ones")
+	flag.Func("app", "`name=URL` of a running app on loopback, to measure besides the generated pages; may be repeated", o.addApp)
 	flag.StringVar(&o.gitea, "gitea", "", "the `URL` of a throwaway Gitea on loopback, for the whole job")
 	flag.BoolVar(&o.list, "list", false, "list the operations and their contenders, and measure nothing")
 	flag.Parse()

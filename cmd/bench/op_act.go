@@ -34,24 +34,24 @@ func formRef(t *trial, control, id string) string {
 }
 
 func timeClick(t *trial) float64 {
-	_, elapsed := t.time(click, formRef(t, `button "Add a seat"`, "add"))
+	_, elapsed := t.time(click, formRef(t, `button "Add a seat"`, "add-seat"))
 	t.expectPage(`document.getElementById("seats").value`, t.round+1)
 	return elapsed
 }
 
 func timeFill(t *trial) float64 {
 	text := fmt.Sprintf("Twenty characters %02d", t.round)
-	_, elapsed := t.time(fill, formRef(t, `textbox "Name ?"`, "name"), text)
-	t.expectPage(`document.getElementById("name").value`, text)
+	_, elapsed := t.time(fill, formRef(t, `textbox "Name ?"`, "your-name"), text)
+	t.expectPage(`document.getElementById("your-name").value`, text)
 	return elapsed
 }
 
 func timePress(t *trial) float64 {
 	if t.round == 0 {
-		t.read(`document.getElementById("name").focus()`)
+		t.read(`document.getElementById("your-name").focus()`)
 	}
 	_, elapsed := t.time(press, "a")
-	t.expectPage(`document.getElementById("name").value`, strings.Repeat("a", t.round+1))
+	t.expectPage(`document.getElementById("your-name").value`, strings.Repeat("a", t.round+1))
 	return elapsed
 }
 

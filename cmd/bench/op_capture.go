@@ -8,14 +8,15 @@ import (
 
 // capture writes a bundle at once and without a picture. The floor only asks Chrome for the same facts.
 var capture = verb{
-	sitehand: tool("site_capture", args{"pageId": "$page", "settleMs": 0, "dir": "$dir/work/bundles"}),
-	floor:    floorDOMSnapshot,
+	sitehand:    tool("site_capture", args{"pageId": "$page", "settleMs": 0, "dir": "$dir/work/bundles"}),
+	floor:       floorDOMSnapshot,
+	sitehandCLI: command("call", "site_capture", "settleMs=0", "dir=$dir/work/bundles"),
 }
 
 func init() {
 	register(func(r *rig) []operation {
 		var ops []operation
-		for _, p := range slices.Concat([]document{r.site.article}, r.site.saved) {
+		for _, p := range slices.Concat([]document{r.site.article}, r.site.saved, r.site.live) {
 			ops = append(ops, operation{
 				name: "capture: " + p.name, unit: milliseconds, contenders: []*contender{sitehand, floor},
 				target: nearFloor(4), rounds: 5, page: p.url, sample: timeCapture,

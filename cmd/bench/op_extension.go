@@ -40,9 +40,6 @@ func variant(name string, of product, setting string) *contender {
 }
 
 func init() {
-	for _, v := range []verb{navigate, snapshot, evaluate, click, fill, press, capture} {
-		v[sitehandFull], v[sitehandExtension] = v[sitehand], v[sitehand]
-	}
 	for _, v := range []verb{navigate, evaluate, click, fill, press} {
 		v[floorExtension] = v[floor]
 	}

@@ -19,7 +19,8 @@ func timeNavigation(p document) func(*trial) float64 {
 	return func(t *trial) float64 {
 		address := fmt.Sprintf("%s?round=%d", p.url, t.round)
 		_, elapsed := t.time(navigate, address)
-		t.expectPage(`document.readyState + " " + location.href`, "complete "+address)
+		t.expectPage(`document.readyState + " " + location.href.split("#")[0]`, "complete "+address)
+		t.awaitStart(p.url)
 		t.awaitPaint()
 		return elapsed
 	}

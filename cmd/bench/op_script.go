@@ -23,7 +23,7 @@ func init() {
 			sample: func(t *trial) float64 {
 				_, elapsed := t.time(runCode, fiftySteps)
 				t.expectPage(`document.getElementById("seats").value`, 10*(t.round+1))
-				t.expectPage(`[document.getElementById("name").value, document.querySelector("input:checked").type]`, "Visitor 9,checkbox")
+				t.expectPage(`[document.getElementById("your-name").value, document.querySelector("input:checked").type]`, "Visitor 9,checkbox")
 				return elapsed
 			},
 		}}

@@ -15,7 +15,7 @@ func init() {
 			table,
 			snapshotTime(r.site.addTable(20_000), onlyOurs, comparedTo(table.name, 12), 3),
 		}
-		for _, p := range r.site.saved {
+		for _, p := range slices.Concat(r.site.saved, r.site.live) {
 			ops = append(ops, snapshotTime(p, servers, beatsPeers(2), 5))
 		}
 		for _, p := range slices.Concat([]document{r.site.article}, r.site.saved) {

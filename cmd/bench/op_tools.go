@@ -7,13 +7,14 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // anyWay calls one of sitehand's tools through each of its interfaces. Arguments that are strings are templates.
 func anyWay(name string, template args) verb {
 	overMCP := tool(name, template)
-	return verb{sitehand: overMCP, sitehandExtension: overMCP, sitehandCLI: func(ctx context.Context, s *session, inputs []string) (reply, error) {
+	return verb{sitehand: overMCP, sitehandExtension: overMCP, sitehandDSH: overMCP, sitehandCLI: func(ctx context.Context, s *session, inputs []string) (reply, error) {
 		encoded, err := json.Marshal(s.fillIn(template, inputs))
 		if err != nil {
 			return reply{}, err
@@ -38,14 +39,23 @@ func answers(call verb, want string) func(*trial) float64 {
 }
 
 func init() {
+	for _, v := range []verb{navigate, snapshot, evaluate, click, fill, press, screenshot, capture} {
+		v[sitehandFull], v[sitehandExtension], v[sitehandDSH] = v[sitehand], v[sitehand], v[sitehand]
+	}
+	open[sitehandDSH] = sequence(startDSH, open[sitehand])
+
 	register(func(r *rig) (ops []operation) {
 		add := func(name string, page document, sample func(*trial) float64) {
 			ops = append(ops, operation{
 				name: name + ": " + page.name, unit: milliseconds, contenders: interfaces, perInterface: true,
-				rounds: 5, page: page.url, sample: sample,
+				rounds: 9, page: page.url, sample: sample,
 			})
 		}
 		form := r.site.form
+		add("browser_click", form, timeClick)
+		add("browser_fill", form, timeFill)
+		add("browser_press", form, timePress)
+		add("browser_run_code", form, timeEvaluate)
 		add("browser_list", form, answers(anyWay("browser_list", args{}), "$page"))
 		add("browser_status", form, answers(anyWay("browser_status", args{}), "launched"))
 		add("site_status", form, answers(anyWay("site_status", args{}), "/form"))
@@ -55,12 +65,17 @@ func init() {
 		add("browser_dialog", form, timeDialog)
 		add("browser_open", form, func(t *trial) float64 { opening, _ := openAndClose(t); return opening })
 		add("browser_close", form, func(t *trial) float64 { _, closing := openAndClose(t); return closing })
-		for _, page := range []document{form, r.site.table} {
+		add("browser_claim", form, timeClaim)
+		add("browser_screenshot", r.site.article, timeScreenshot)
+		for _, page := range slices.Concat([]document{form, r.site.table}, r.site.live) {
+			add("browser_navigate", page, timeNavigation(page))
+			add("browser_snapshot", page, timeSnapshot)
+			add("site_capture", page, timeCapture)
 			add("site_text", page, func(t *trial) float64 {
 				return answers(onPage("site_text", args{"maxChars": 10_000_000}), t.mark())(t)
 			})
 			add("site_snapshot", page, answers(onPage("site_snapshot", args{}), "button"))
-			add("site_act hover", page, answers(onPage("site_act", args{"steps": `[{"op": "hover", "selector": "h1"}]`}), "hover"))
+			add("site_act hover", page, timeHover)
 			add("site_cursor", page, answers(onPage("site_cursor", args{"x": 40, "y": 30}), "40"))
 			add("site_shot", page, answers(onPage("site_shot", args{}), ".png"))
 			add("site_inject", page, answers(onPage("site_inject", args{"js": `return document.nodeName`}), "#document"))
@@ -98,6 +113,23 @@ func openAndClose(t *trial) (opening, closing float64) {
 	t.expect(!strings.Contains(t.do(anyWay("browser_list", args{})).text, id), "%s is still listed", id)
 	t.do(anyWay("site_tabs", args{"action": "use", "pageId": "$page"}))
 	return opening, closing
+}
+
+func timeClaim(t *trial) float64 {
+	claimed, elapsed := t.time(anyWay("browser_claim", args{"confirmed": true}))
+	t.expectText(claimed.text, "Claimed")
+	t.vars["page"] = pageIDPattern.FindString(claimed.text)
+	return elapsed
+}
+
+func timeHover(t *trial) float64 {
+	if t.round == 0 {
+		t.addControls()
+	}
+	t.do(onPage("site_act", args{"steps": `[{"op": "hover", "selector": "#your-name"}]`}))
+	_, elapsed := t.time(onPage("site_act", args{"steps": `[{"op": "hover", "selector": "#add-seat"}]`}))
+	t.expectPage(`document.querySelector("#add-seat").matches(":hover")`, true)
+	return elapsed
 }
 
 func timeCheck(t *trial) float64 {

@@ -95,6 +95,7 @@ func (r *rig) sample(ctx context.Context, op operation, c *contender, round int)
 	t := &trial{session: s, ctx: ctx, round: round}
 	if op.page != "" && (round == 0 || op.alone) {
 		t.visit(op.page)
+		t.awaitStart(op.page)
 	}
 	value := op.sample(t)
 	if op.alone {

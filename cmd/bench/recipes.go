@@ -17,6 +17,8 @@ type recipe func(ctx context.Context, s *session, inputs []string) (reply, error
 type reply struct {
 	text  string
 	image []byte
+	// ms is the call's time, where the benchmark's own way in is no part of the contender.
+	ms float64
 }
 
 type args map[string]any
@@ -39,6 +41,7 @@ func tool(name string, template args) recipe {
 			return reply{}, fmt.Errorf("%s: %w", name, err)
 		}
 		var got reply
+		got.ms, _ = result.Meta["ms"].(float64)
 		for _, content := range result.Content {
 			switch content := content.(type) {
 			case *mcp.TextContent:

@@ -45,6 +45,7 @@ func newRig(o *options) (_ *rig, err error) {
 	if r.site, err = serveSite(o.pages); err != nil {
 		return nil, err
 	}
+	r.site.live = o.apps
 	if r.vars["root"], err = os.MkdirTemp("", "bench"); err != nil {
 		return nil, err
 	}

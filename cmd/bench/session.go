@@ -54,7 +54,12 @@ func (s *session) command(ctx context.Context, arguments []string, inputs ...str
 	for _, template := range slices.Concat(s.program, arguments) {
 		line = append(line, s.expand(template, inputs...))
 	}
-	cmd := exec.CommandContext(ctx, line[0], line[1:]...)
+	return s.run(ctx, line[0], line[1:]...)
+}
+
+// run prepares any program, in the session's folder and environment.
+func (s *session) run(ctx context.Context, program string, arguments ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, arguments...)
 	cmd.Dir = s.expand("$dir/work")
 	// The user's own settings could point a contender at another browser.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
@@ -72,16 +77,18 @@ func (s *session) do(ctx context.Context, v verb, inputs ...string) (reply, erro
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	if s.serve != nil && s.server == nil {
-		client := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil)
-		transport := &mcp.CommandTransport{Command: s.command(context.WithoutCancel(ctx), s.serve)}
-		// Asking for a version that every contender speaks spares them all a round of negotiation.
-		server, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"})
-		if err != nil {
+		if err := s.connect(ctx, &mcp.CommandTransport{Command: s.command(context.WithoutCancel(ctx), s.serve)}); err != nil {
 			return reply{}, fmt.Errorf("start the server: %w", err)
 		}
-		s.server = server
 	}
 	return v[s.contender](ctx, s, inputs)
+}
+
+func (s *session) connect(ctx context.Context, transport mcp.Transport) (err error) {
+	client := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil)
+	// Asking for a version that every contender speaks spares them all a round of negotiation.
+	s.server, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"})
+	return err
 }
 
 // disconnect ends the session's MCP server. How that exits is no part of any measurement.

@@ -18,7 +18,7 @@ type site struct {
 	mux *http.ServeMux
 
 	form, article, table document
-	saved                []document
+	saved, live          []document
 }
 
 type document struct{ name, url string }
@@ -80,15 +80,15 @@ func (s *site) addTable(rows int) document {
 // formHTML counts only trusted clicks, so that a contender cannot win with element.click().
 const formHTML = `<!doctype html><title>Sign-up form</title><h1>Sign up</h1>
 <form>
-  <p><label>Name <input id="name"></label>
+  <p><label>Name <input id="your-name"></label>
   <p><label>Email <input id="email" type="email"></label>
   <p><label>Plan <select><option>Free<option>Team</select></label>
   <p><label><input type="checkbox"> Send me news</label>
-  <p><button id="add" type="button">Add a seat</button> Seats: <output id="seats">0</output>
+  <p><button id="add-seat" type="button">Add a seat</button> Seats: <output id="seats">0</output>
   <p><a href="/terms">Terms</a>
 </form>
 <script nonce="bench">
-  document.getElementById("add").addEventListener("click", (event) => {
+  document.getElementById("add-seat").addEventListener("click", (event) => {
     if (event.isTrusted) document.getElementById("seats").value++;
   });
 </script>`

@@ -124,7 +124,7 @@ func (t table) markdown() string {
 			" as a geometric mean (target: 3x).\n", count, formatNumber(mean))
 	}
 	if byInterface.Len() > 0 {
-		out.WriteString("\n| Tool | MCP | CLI | Extension |\n|---|--:|--:|--:|\n" + byInterface.String())
+		out.WriteString("\n| Tool | MCP | CLI | Extension | DSH |\n|---|--:|--:|--:|--:|\n" + byInterface.String())
 	}
 	if notes.Len() > 0 {
 		out.WriteString(notes.String() + "\n")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -59,7 +60,7 @@ func (t *trial) do(v verb, inputs ...string) reply {
 func (t *trial) time(v verb, inputs ...string) (reply, float64) {
 	start := time.Now()
 	got := t.do(v, inputs...)
-	return got, millisecondsSince(start)
+	return got, cmp.Or(got.ms, millisecondsSince(start))
 }
 
 func millisecondsSince(start time.Time) float64 {

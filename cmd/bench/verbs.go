@@ -93,11 +93,12 @@ var fill = verb{
 
 // press presses the letter key $1.
 var press = verb{
-	sitehand:   tool("browser_press", args{"pageId": "$page", "key": "$1"}),
-	playwright: tool("browser_press_key", args{"key": "$1"}),
-	devtools:   tool("press_key", args{"pageId": 1, "key": "$1"}),
-	agent:      tool("agent_browser_press", args{"key": "$1"}),
-	floor:      floorPress,
+	sitehand:    tool("browser_press", args{"pageId": "$page", "key": "$1"}),
+	playwright:  tool("browser_press_key", args{"key": "$1"}),
+	devtools:    tool("press_key", args{"pageId": 1, "key": "$1"}),
+	agent:       tool("agent_browser_press", args{"key": "$1"}),
+	floor:       floorPress,
+	sitehandCLI: command("call", "browser_press", "key=$1"),
 }
 
 // screenshot takes a picture of the viewport.
@@ -108,6 +109,7 @@ var screenshot = verb{
 	devtoolsSlim: tool("screenshot", args{}),
 	agent:        tool("agent_browser_screenshot", args{}),
 	floor:        floorScreenshot,
+	sitehandCLI:  command("call", "browser_screenshot"),
 }
 
 var pageIDPattern = regexp.MustCompile(`dshpg-\w+-\w+`)
