@@ -112,7 +112,7 @@ func (c *Call) takeOver(ctx context.Context, owned *ownedPage) error {
 	}
 	switch owner := owned.session(); {
 	case owner.Lends:
-		owner.Redactor() // so that what the user has typed is handed over too
+		owner.learnTyping() // so that it is handed over too
 		traffic.Of(owned.Page).HandOver(c.Session.redactor)
 		c.Session.rename(owned, sourceClaim)
 	case owner != c.Session:

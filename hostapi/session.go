@@ -77,9 +77,11 @@ func (s *Session) Settings() settings.Settings { return *s.settings.Load() }
 
 // Redactor knows the secrets that the session has seen, and the password being typed into one of its pages.
 func (s *Session) Redactor() *redact.Redactor {
-	s.typing().Teach(s.redactor)
+	s.learnTyping()
 	return s.redactor
 }
+
+func (s *Session) learnTyping() { s.typing().Teach(s.redactor) }
 
 // Workspace is where the session reads and writes.
 func (s *Session) Workspace() workspace.Workspace {

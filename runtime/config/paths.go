@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/places"
 )
 
 // Home returns the folder of all sitehand's state: the flag's value, else SITEHAND_HOME, else ~/.sitehand.
 func Home(flag string) (string, error) {
-	home := expandTilde(cmp.Or(clean(flag), clean(os.Getenv("SITEHAND_HOME")), "~/.sitehand"))
+	home := expandTilde(cmp.Or(clean(flag), clean(os.Getenv(places.HomeVariable)), "~/"+places.DefaultHome))
 	if strings.HasPrefix(home, "~/") {
 		return "", fault.New(fault.InvalidArgument, "this user has no home folder. Set SITEHAND_HOME.")
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sitehand/sitehand/internal/build"
+	"github.com/sitehand/sitehand/internal/places"
 )
 
 // Try offers this process's command line to the hub. It looks only where a hub usually is, and starts none.
@@ -23,10 +24,10 @@ func Try() (code int, err error) {
 	}
 	socket := os.NewFile(uintptr(fd), "hub")
 	defer socket.Close()
-	home := cmp.Or(os.Getenv("SITEHAND_HOME"), os.Getenv("HOME")+"/.sitehand")
+	home := cmp.Or(os.Getenv(places.HomeVariable), os.Getenv("HOME")+"/"+places.DefaultHome)
 	dir, err := os.Getwd()
 	if err = cmp.Or(err, setTimeout(fd, Patience)); err == nil {
-		err = syscall.Connect(fd, &syscall.SockaddrUnix{Name: home + "/run/hub.sock"})
+		err = syscall.Connect(fd, &syscall.SockaddrUnix{Name: home + "/" + places.RunDir + "/" + places.Socket})
 	}
 	if err == nil {
 		_, err = socket.Write(hello(build.Stamp(), dir, os.Args[1:], os.Environ()))

@@ -4,16 +4,15 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+
+	"github.com/sitehand/sitehand/internal/places"
 )
 
-const (
-	socketName = "hub.sock"
-	// maxSocketPath is the longest address on macOS, which allows the least.
-	maxSocketPath = 103
-)
+// maxSocketPath is the longest address on macOS, which allows the least.
+const maxSocketPath = 103
 
 // RunDir is the folder of the hub's lock and socket. Only the user can enter it.
-func RunDir(home string) string { return filepath.Join(home, "run") }
+func RunDir(home string) string { return filepath.Join(home, places.RunDir) }
 
 // Listen opens the hub's socket, replacing one that a dead hub left. The caller holds the home's lock.
 func Listen(home string) (net.Listener, error) {
@@ -37,7 +36,7 @@ func Dial(home string) (net.Conn, error) {
 // atSocket gives open an address that fits. For a long home that is a relative one, so the process
 // steps into the folder meanwhile: nothing else may be using relative paths.
 func atSocket[T any](home string, open func(address string) (T, error)) (none T, err error) {
-	if address := filepath.Join(RunDir(home), socketName); len(address) <= maxSocketPath {
+	if address := filepath.Join(RunDir(home), places.Socket); len(address) <= maxSocketPath {
 		return open(address)
 	}
 	previous, err := os.Getwd()
@@ -47,5 +46,5 @@ func atSocket[T any](home string, open func(address string) (T, error)) (none T,
 	if err == nil {
 		defer func() { _ = os.Chdir(previous) }() // it fails only if the folder is gone
 	}
-	return open(socketName)
+	return open(places.Socket)
 }
