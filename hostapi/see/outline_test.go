@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/sitehand/sitehand/internal/property"
 )
 
 func outlines() *rapid.Generator[outline] {
@@ -28,7 +30,7 @@ func outlines() *rapid.Generator[outline] {
 }
 
 func TestPageTextStaysOnItsLine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, l := range outlines().Draw(t, "outline") {
 			if text := l.String(); strings.ContainsFunc(text, breaksLine) || strings.Contains(text, "[ref=") {
 				t.Fatalf("the line is %q", text)
@@ -38,7 +40,7 @@ func TestPageTextStaysOnItsLine(t *testing.T) {
 }
 
 func TestFitStaysWithinItsLimit(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		lines, limit := outlines().Draw(t, "outline"), rapid.IntRange(1, 3000).Draw(t, "limit")
 		fitted := lines.fit(limit)
 		if text := fitted.String(); utf8.RuneCountInString(text) > limit || !utf8.ValidString(text) {
@@ -55,7 +57,7 @@ func TestFitStaysWithinItsLimit(t *testing.T) {
 }
 
 func TestADiffAccountsForEveryLine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		before, after := outlines().Draw(t, "before"), outlines().Draw(t, "after")
 		balance := map[string]int{}
 		for _, key := range before.keys() {

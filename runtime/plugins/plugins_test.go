@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sitehand/sitehand/internal/jsonx"
+	"github.com/sitehand/sitehand/internal/property"
 )
 
 func granted(t rapid.TB, site string) Grants {
@@ -46,7 +47,7 @@ func TestSitesAreMatchedAsABrowserReadsThem(t *testing.T) {
 }
 
 func TestOnlyTheHostOfAnAddressCounts(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		site := rapid.StringMatching(`[a-m]{1,8}\.test`).Draw(t, "site")
 		joint := rapid.SampledFrom([]string{"/", "?", "#", `\`, "/.", "/@", "?@", "#@", `\@`}).Draw(t, "joint")
 		grants := granted(t, "*."+site)

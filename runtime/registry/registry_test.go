@@ -15,6 +15,7 @@ import (
 	"github.com/sitehand/sitehand/hostapi"
 	"github.com/sitehand/sitehand/hostapi/settings"
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/property"
 	"github.com/sitehand/sitehand/runtime/wire"
 )
 
@@ -146,7 +147,7 @@ func TestLongReplyIsCutAndSaved(t *testing.T) {
 }
 
 func TestCappedKeepsAWholePrefix(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text, limit := rapid.String().Draw(t, "text"), rapid.IntRange(1, 20).Draw(t, "limit")
 		got := capped(text, limit, func(string) (string, error) { return "", errors.New("the disk is full") })
 		kept, _, cut := strings.Cut(got, "\n[Cut: ")

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/property"
 	"github.com/sitehand/sitehand/runtime/sandbox"
 	"github.com/sitehand/sitehand/scripts"
 )
@@ -120,7 +121,7 @@ func TestConversionAgreesWithJSON(t *testing.T) {
 	program := compile(t, `const same = (value, text) => [JSON.stringify(value) === JSON.stringify(JSON.parse(text)), value]`)
 	leaf := rapid.OneOf(rapid.String().AsAny(), rapid.Int32().AsAny(), rapid.Bool().AsAny(), rapid.Just[any](nil))
 	key := rapid.Map(rapid.String(), func(s string) string { return "k" + s })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		data, _ := json.Marshal(rapid.MapOf(key, rapid.SliceOf(leaf)).Draw(t, "value"))
 		text, _ := json.Marshal(string(data))
 		result, err := program.Call(context.Background(), nil, "same", data, text)
