@@ -61,16 +61,21 @@ func TestTheCursorIsDrawnAndTakesNoClick(t *testing.T) {
 	p.Fail("site_cursor", args{"x": 5000, "y": 1}, fault.InvalidArgument)
 }
 
-// startPick returns once the picker outlines the point, whose element starts at left.
 func (p tab) startPick(x, y, left int) sitetest.Pending {
 	p.T.Helper()
 	waiting := p.Send("site_pick", nil)
+	p.pointAt(x, y, left)
+	return waiting
+}
+
+// pointAt returns once the picker outlines the point, whose element starts at left.
+func (p tab) pointAt(x, y, left int) {
+	p.T.Helper()
 	sitetest.Eventually(p.T, "the picker outlines the element", func() bool {
 		x ^= 1 // only a move is reported
 		p.Call("site_cursor", args{"x": x, "y": y})
 		return p.isBlueAt(left-1, y)
 	})
-	return waiting
 }
 
 func (p tab) press(keys ...string) {
@@ -105,16 +110,28 @@ func TestPickingInAFrameAfterAReload(t *testing.T) {
 	p := openPickable(t)
 	waiting := p.startPick(340, 280, 320)
 	p.Do("browser_navigate", args{"type": "reload"})
-	// A picture cannot tell: it may be of the old document, and Chrome may stop redrawing a covered tab's frame.
-	sitetest.Eventually(t, "the picker is armed again, and the mouse reaches the frame", func() bool {
-		p.Call("site_cursor", args{"x": 340, "y": 281})
-		const isReady = `return page.frames()[1].evaluate(() => !!document.querySelector("sitehand-overlay") && pay.matches(":hover"))`
-		return p.Do("browser_run_code", args{"code": isReady}).Text == "true"
-	})
+	p.pointAt(340, 280, 320)
 	p.Call("site_cursor", args{"x": 340, "y": 280, "click": true})
 	sitetest.Eventually(t, "the note box opens", func() bool { return p.evaluate(`document.activeElement.localName`) == "sitehand-overlay" })
 	p.press("Enter")
 	sitetest.Has(t, string(waiting.Wait().JSON), ` >>> #pay"`, `"rect":{"x":320,"y":260,`)
+}
+
+func TestAnOutlineDoesNotStayBehindWhenThePointerEntersAFrame(t *testing.T) {
+	p := openPickable(t)
+	p.evaluate(`document.querySelector("iframe").style.cssText = "margin: -10px; padding: 10px"`)
+	waiting := p.startPick(40, 80, 20)
+	p.Call("site_cursor", args{"x": 295, "y": 250})
+	p.pointAt(340, 280, 320)
+	sitetest.Eventually(t, "the frame is not outlined", func() bool { return !p.isBlueAt(289, 250) })
+
+	// A jump into a cross-site frame is told to the document around it only for a real mouse.
+	p.evaluate(`new Promise((loaded) => Object.assign(document.querySelector("iframe"), {src: "/inner", onload: () => loaded(0)}))`)
+	p.pointAt(40, 80, 20)
+	p.pointAt(340, 280, 320)
+	sitetest.Eventually(t, "the button is no longer outlined", func() bool { return !p.isBlueAt(19, 80) })
+	p.press("Escape")
+	waiting.Wait()
 }
 
 func TestAPickThatComesToNothing(t *testing.T) {

@@ -1,6 +1,6 @@
 // Lets the user point at an element. Every frame has a picker; the top one also has the banner and the note box.
 
-import { elementAtPoint } from "../act/hit.js";
+import { elementAtPoint, holdsFrame } from "../act/hit.js";
 import { describeElement } from "../aria/describe.js";
 import { collapseSpace, dom } from "../aria/dom.js";
 import { closestAcrossRoots } from "../aria/flat.js";
@@ -47,7 +47,7 @@ class ElementPicker {
       const options = { capture: true, signal: this.listening.signal };
       for (const type of types) addEventListener(type, (event) => event.isTrusted && listener(event), options);
     };
-    on(["pointermove"], (event) => this.note || this.showOutline(elementUnderPointer(event)));
+    on(["pointerover", "pointermove"], (event) => this.note || this.onMove(event));
     on(["pointerout"], (event) => this.note || event.relatedTarget || this.showOutline(null));
     on(["scroll"], () => this.showOutline(this.outlined));
     on(pickerPressEvents, (event) => this.onPress(event));
@@ -65,6 +65,15 @@ class ElementPicker {
     placeOverlayElement(this.outline, x, y);
     Object.assign(this.outline.style, { width: `${width}px`, height: `${height}px` });
     placeOverlayElement(this.caption, Math.max(0, x), y >= 30 ? y - 30 : Math.min(bottom + 6, innerHeight - 30));
+  }
+
+  /**
+   * A frame has its own picker. This one hears nothing more once the pointer is in there, so its outline would stay.
+   * @param {MouseEvent} event
+   */
+  onMove(event) {
+    const element = elementUnderPointer(event);
+    this.showOutline(holdsFrame(element) ? null : element);
   }
 
   /** @param {MouseEvent} event */
