@@ -103,10 +103,6 @@ type camera struct {
 func frameShot(ctx context.Context, p *page.Page, options ShotOptions) (c camera, area Box, err error) {
 	if options.Element != nil {
 		element, err := Reveal(ctx, *options.Element)
-		if err == nil && element.Frame.Session() != p.Session() {
-			// Another process draws nothing of its frame while that is out of sight.
-			err = element.Frame.Call(ctx, "afterFrames", nil, 2)
-		}
 		if err == nil {
 			area, err = BoxOf(ctx, element)
 		}
@@ -115,6 +111,7 @@ func frameShot(ctx context.Context, p *page.Page, options ShotOptions) (c camera
 		}
 		options.Clip, options.FullPage = &area, false
 	}
+	awaitCrossSiteFrames(ctx, p)
 	c = camera{page: p, scale: cmp.Or(options.Scale, 1), quality: options.JPEGQuality}
 	// The plain viewport is asked for at once, and is the right picture unless the display proves to be dense.
 	display := page.State(p, func() *display { return &display{} })

@@ -96,6 +96,12 @@ export function boxThroughFrame(owner, box) {
   return { x, y, width, height, frameWidth: innerWidth };
 }
 
+/** @param {Element} element */
+export function isInSight(element) {
+  const shown = Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
+  return shown && pointsOnBox(dom.rect(element), [0.5]).length > 0;
+}
+
 /** What a screenshot needs to know, in CSS pixels. */
 export function viewportFacts() {
   return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, ratio: devicePixelRatio };
