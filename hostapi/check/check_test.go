@@ -105,6 +105,7 @@ func BenchmarkLookAlikes(b *testing.B) {
 		{"copies", `<tr class=row><td>Order<td><input type=checkbox><td><button><i></i></button>`},
 		{"tracked links", `<tr><td><a href="/orders/{n}?utm_source=list">Order</a><td><input type=checkbox><td><button>Cancel</button>`},
 		{"numbered ids", `<tr id=row-{n}><td><a href=/orders/{n}>{n}</a><td><input name=pick-{n}><td><button data-id={n}>Cancel</button>`},
+		{"backups", `<tr><td><a href=/orders/{n}>{n}</a><td><button title=Edit></button><td><button title=Cancel class=cancel></button>`},
 		{"bare", `<tr><td><div><div><div><div><button></button></div></div></div></div>`},
 	} {
 		for _, rows := range []int{1000, 10_000} {

@@ -18,6 +18,7 @@ var awkward = []string{
 	`<input name="user[email]" type=TEXT>`, `<input type=text name=children>`, `<input type=radio name=r value=a>`,
 	`<label for=x>l</label>`, `<form action=/f><input name=id></form>`, `<o:p>o</o:p>`, `<ul><li><a href=/1>1</a><li><li><b>3</b></ul>`,
 	`<svg><a href=/x><text>t</text></a><linearGradient id=g /><linearGradient /><foreignObject><a>in</a></foreignObject></svg>`,
+	`<button title='"Cut", (it)'></button>`, `<b id=cart class=CART-box><a href=# aria-label=Undo class="undo:1 x,undo">u</a></b>`,
 	`<math><mi>x</mi><mi>y</mi></math>`, `<template><button id=main></button></template>`, `<p data-mixed><a>html</a></p>`,
 	`<x-card><template shadowrootmode=open><div><div><button>s</button></div></div><div><slot></slot></div></template><button>l</button></x-card>`,
 	`<iframe srcdoc="<p><button id=main>f</button><button>g</button>"></iframe>`,
@@ -96,5 +97,30 @@ func TestSelectorsMarkdownIsGroupedByRegion(t *testing.T) {
 		if _, rest, found = strings.Cut(rest, want); !found {
 			t.Fatalf("no %q in its place in\n%s", want, readFile(t, dir, "selectors.md"))
 		}
+	}
+}
+
+func TestABackupOutlivesItsClueAndPassesToNoOtherControl(t *testing.T) {
+	t.Parallel()
+	const clicks = `<script>onclick = (event) => { document.title += event.target.dataset.n }</script>`
+	c, s := sitetest.Start(t), newSite(t, map[string]string{"/": `<!doctype html><button title=Cut></button>` +
+		`<button aria-label=prev class=pager-prev></button><p id=row-tax class=row--tax><input></p><p><input></p>` +
+		`<button aria-label="Save draft" class=main-action></button>`})
+	pageID, dir := s.capture(c)
+	s.deploy(map[string]string{"/": `<!doctype html><button data-n=1 aria-label=Cut></button>` +
+		`<button data-n=2 aria-label="Previous page" class=pager-prev></button><p class=row--tax><input data-n=3></p><p><input></p>` +
+		`<button aria-label="Delete account" class=main-action></button>` + clicks})
+	var checked outcome
+	c.Call("site_check", sitetest.Args{"bundle": dir, "pageId": pageID, "url": s.url}).Decode(&checked)
+	for _, selector := range []string{`:is([title="Cut"], [aria-label="Cut"])`, `:is([aria-label="prev"], .pager-prev)`, `:is(#row-tax, .row--tax) input`} {
+		checked.expect(t, map[string]string{selector: "ok"})
+		c.Call("browser_click", sitetest.Args{"pageId": pageID, "ref": selector})
+		c.Call("browser_run_code", sitetest.Args{"pageId": pageID, "code": fmt.Sprintf("await page.locator(%q).click()", selector)})
+	}
+	if title := c.Call("site_inject", sitetest.Args{"pageId": pageID, "js": "return document.title"}).Fields["value"]; title != "112233" {
+		t.Errorf("the clicks reached %v", title)
+	}
+	if state := checked.verdicts()[`[aria-label="Save draft"]`]; state != "missing" && state != "ambiguous" {
+		t.Errorf("the control that was replaced is %q", state)
 	}
 }

@@ -109,12 +109,27 @@ func (p *Page) shortlist(t *test) []int32 {
 		if t.every == 0 && !t.fromEnd {
 			return p.lists[placeKey(t.ofType, t.from)]
 		}
+	case isOneOf:
+		return p.withOneOf(t)
 	case holds:
 		if len(t.inner) == 1 && len(t.inner[0]) == 1 && t.inner[0][0].combinator != '~' {
 			return p.holders(&t.inner[0][0])
 		}
 	}
 	return p.elements
+}
+
+func (p *Page) withOneOf(t *test) []int32 {
+	k := key{kind: isOneOf, value: t.value}
+	found, known := p.lists[k]
+	if !known {
+		for _, steps := range t.inner {
+			found = append(found, p.narrowest(steps[len(steps)-1].tests, 0, int32(len(p.tree.Nodes)))...)
+		}
+		found = inOrder(found)
+		p.lists[k] = found
+	}
+	return found
 }
 
 func (p *Page) withAttribute(t *test) []int32 {

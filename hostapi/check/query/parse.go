@@ -229,11 +229,12 @@ func (p *parser) nested(tests []test, kind testKind) ([]test, error) {
 	if p.nesting++; p.nesting > maxNesting || !p.take("(") {
 		return nil, errSyntax
 	}
+	start := p.at
 	inner, err := p.list(kind == holds)
 	if p.nesting--; err == nil && !p.take(")") {
 		err = errSyntax
 	}
-	return append(tests, test{kind: kind, inner: inner}), err
+	return append(tests, test{kind: kind, value: p.source[start:p.at], inner: inner}), err
 }
 
 // formula reads "(An+B)".

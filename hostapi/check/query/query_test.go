@@ -46,6 +46,7 @@ func TestPartsOfValuesInALongList(t *testing.T) {
 	p := New(treetest.Parse(strings.Repeat(`<a href="/a/1?x"></a><a href="/A/12?x"></a><a href=""></a><a></a>`, 5)))
 	for selector, want := range map[string]int{
 		`[href^="/a/1"]`: 5, `[href^="/a/1" i]`: 10, `[href*="2?"]`: 5, `[href$="?x"]`: 10, `[href*="x/"]`: 0, `[href=""]`: 5, `[href]`: 15,
+		`:is([href=""], [href^="/A"])`: 10, `:is([href=""], a)`: 20, `:is(b, body > [href=""])`: 5, `:is(b, i)`: 0,
 	} {
 		if found, err := p.All(selector); len(found) != want || err != nil {
 			t.Errorf("%s finds %d (%v), want %d", selector, len(found), err, want)

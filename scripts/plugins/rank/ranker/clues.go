@@ -173,6 +173,9 @@ func (c *catalogue) judge(f *finding, value string, rule *rule) {
 		if whole.cost = cost; usable {
 			f.clue = c.add(whole)
 		}
+		if usable && rule == &labelRule {
+			c.labels[value] = f.clue
+		}
 		return
 	}
 	// Spellings that differ in case share a clue, which must count them all, however each is judged.
@@ -189,9 +192,9 @@ func (c *catalogue) judge(f *finding, value string, rule *rule) {
 // unusable is the cost of a clue that is indexed only so that counts are right.
 const unusable = 1 << 20
 
-func (c *catalogue) add(found clue) int32 {
-	c.clues = append(c.clues, found)
-	return int32(len(c.clues) - 1)
+func (x *index) add(found clue) int32 {
+	x.clues = append(x.clues, found)
+	return int32(len(x.clues) - 1)
 }
 
 func (c *catalogue) addStem(whole clue, stem string, rule *rule) {

@@ -19,6 +19,7 @@ const (
 	costClass     = 200
 	costTrait     = 220 // type, role and the like, which many elements share
 	costTag       = 230
+	costPrompt    = 260 // a placeholder, which is reworded or dropped more often than a label
 	costPlainTag  = 300 // div and span
 	costRecordKey = 380
 
@@ -30,6 +31,7 @@ const (
 	costAnchor    = 15 // added for each step
 	costChild     = 90 // a wrapper breaks it
 	costHas       = 110
+	costFarReach  = 40 // added to costHas each time the holder doubles beyond a small one
 	costNeighbour = 220
 	costPosition  = 800
 
@@ -84,6 +86,7 @@ var (
 	sourceRule = rule{judge: evidence.Link, kind: byLink, cost: costHint, exposure: 3, tagged: true}
 	labelRule  = rule{judge: evidence.Label, kind: byLabel, cost: costLabel, exposure: 2}
 	hintRule   = rule{judge: evidence.Label, kind: byLabel, cost: costHint, exposure: 2}
+	promptRule = rule{judge: evidence.Label, kind: byLabel, cost: costPrompt, exposure: 2}
 	dataRule   = rule{judge: judgeData, kind: byAttribute, cost: costData, exposure: 3}
 	keyRule    = rule{judge: judgeKey, kind: byAttribute, cost: costData, exposure: 2}
 	traitRule  = rule{judge: evidence.ID, kind: byAttribute, cost: costTrait, exposure: 15}
@@ -110,8 +113,10 @@ func ruleFor(attribute string) *rule {
 		return &sourceRule
 	case "aria-label":
 		return &labelRule
-	case "title", "alt", "placeholder", "label":
+	case "title", "alt", "label":
 		return &hintRule
+	case "placeholder":
+		return &promptRule
 	case "aria-controls", "aria-labelledby", "itemprop", "slot", "part", "ng-model", "ng-click", "onclick", "property":
 		return &dataRule
 	case "role", "aria-haspopup", "contenteditable", "autocomplete":

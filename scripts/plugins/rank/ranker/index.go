@@ -33,11 +33,12 @@ type index struct {
 	elements []element
 	clues    []clue // the first stands for no clue
 	marks    []mark
-	postings []int32 // elements, clue by clue, in order
+	postings []int32          // elements, clue by clue, in order
+	labels   map[string]int32 // the clue of each whole aria-label
 }
 
 func newIndex(tree *record.Tree) *index {
-	x := &index{tree: tree}
+	x := &index{tree: tree, labels: map[string]int32{}}
 	x.number()
 	newCatalogue(x).markElements()
 	x.post()

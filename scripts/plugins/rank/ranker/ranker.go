@@ -21,6 +21,7 @@ type ranker struct {
 type choice struct {
 	plan
 	text     record.Str // once spelled
+	backed   record.Str // likewise, with backups
 	asAnchor int32      // what it adds to the cost of a selector that hangs on it
 	scope    int32      // the log of the number of its descendants
 	cheaper  int32      // the nearest ancestor with a cheaper selector, or the root
@@ -50,13 +51,15 @@ func newRanker(tree *record.Tree) *ranker {
 	return r
 }
 
-// publish adds the candidates of the element in hand. Only what a user acts on gets alternatives.
+// publish adds the candidates of the element in hand. Only what a user acts on gets backups and alternatives.
 func (r *ranker) publish(e int32) {
 	start := len(r.out.Candidates)
-	r.addCandidate(e, &r.choices[e].plan, r.bestText(e))
 	if r.node(e).Is(record.Interactive) {
+		r.addBacked(e)
 		r.addAlternatives(e)
 		r.addShared(e)
+	} else {
+		r.addCandidate(e, &r.choices[e].plan, r.bestText(e))
 	}
 	r.out.Nodes[r.elements[e].node].Candidates = record.Span{Start: uint32(start), Count: uint32(len(r.out.Candidates) - start)}
 }

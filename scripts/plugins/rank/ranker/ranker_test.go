@@ -13,10 +13,21 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
-// In these pages, the attribute "it" marks the element in question.
+const other = `<button>x</button>`
+
+// expectBest checks the best selector of each page's element with the attribute "it".
+func expectBest(t *testing.T, pages map[string]string) {
+	t.Helper()
+	for page, want := range pages {
+		tree := treetest.Parse(page)
+		if got := Rank(tree).Selector(tree, treetest.Marked(tree, "it")); got != want {
+			t.Errorf("%.200s\n got %s\nwant %s", page, got, want)
+		}
+	}
+}
+
 func TestBestSelector(t *testing.T) {
-	const other = `<button>x</button>`
-	for page, want := range map[string]string{
+	expectBest(t, map[string]string{
 		other + `<button it data-testid=save id=go name=n aria-label=Go class=main>`:                          `[data-testid="save"]`,
 		other + `<button it id=go name=n aria-label=Go class=main>`:                                           `#go`,
 		other + `<button it name=n aria-label=Go class=main>`:                                                 `button[name="n"]`,
@@ -37,12 +48,7 @@ func TestBestSelector(t *testing.T) {
 		`<x-a id=h><template shadowrootmode=open><p it><span><p></p></span></p><p></template></x-a>`:          `#h >>> :host > p:nth-of-type(1):nth-last-of-type(4)`,
 		other + `<button it id="a.b c">`:                                                                      `#a\.b\20 c`,
 		other + `<button it aria-label='a>>>"b'>`:                                                             `[aria-label="a>\3e \3e \"b"]`,
-	} {
-		tree := treetest.Parse(page)
-		if got := Rank(tree).Selector(tree, treetest.Marked(tree, "it")); got != want {
-			t.Errorf("%s\n got %s\nwant %s", page, got, want)
-		}
-	}
+	})
 }
 
 func TestAlternativesRestOnDifferentEvidence(t *testing.T) {
@@ -128,6 +134,8 @@ func TestCountsAreRightOnAnyPage(t *testing.T) {
 		"<a href=/x>x</a>", "<a href='/x?t=1'>y</a>", "<a class=Card_main__a1B2c>", "</a>", "<i class=MyCard_main__z9Y8x></i>",
 		"<button name=n>", "</button>", "<input name=n type=TEXT>", "<input type=text id=x>", "<label for=x></label>",
 		"<p aria-label='Cart 2'>", "<p aria-label='Cart and more'>", "<x-y><template shadowrootmode=open>", "</template></x-y>",
+		"<button title=Cut>", "<a href=#c title=Cut>Cut</a>", "<button aria-label=Cut>", "<b class=cut></b>", "<button class=cut title=Cut>",
+		"<div id=cart class=cart-box>", "<div class=cart-box>", "<input title=Cut data-do=cut class=a>",
 		strings.Repeat("<div class=a>t</div>", 30),
 	}
 	rapid.Check(t, func(t *rapid.T) {

@@ -53,7 +53,7 @@ func doubtOf(r *rule, verdict evidence.Verdict) doubt {
 }
 
 var (
-	qualifiers = [...]string{"", ", by its stable part", " that holds a number", " that only sets looks"}
+	qualifiers = [...]string{"", ", by its stable part", " that holds a number", " that only sets looks", ", with a backup"}
 	anchorings = [...]string{"", ", under a stable ancestor", ", from a fragile anchor"}
 )
 
@@ -70,6 +70,8 @@ func (r *ranker) reason(e int32, p *plan) record.Str {
 			qualifier = 2
 		case lead.verdict == evidence.Utility || lead.verdict == evidence.Variant:
 			qualifier = 3
+		case p.backup != 0:
+			qualifier = 4
 		}
 	}
 	if r.choices[p.anchor].fragile || p.detour {

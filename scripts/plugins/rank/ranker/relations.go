@@ -7,6 +7,9 @@ import "github.com/sitehand/sitehand/scripts/plugins/record"
 // maxLandmarkCost keeps vague clues out of :has(), where they would say little.
 const maxLandmarkCost = costID + costNumbered + 10
 
+// smallScope is the scope of a control or a row: up to 15 descendants.
+const smallScope = 4
+
 // tryContent offers shape:has(landmark), where the landmark is a clue that no rival holds.
 func (r *ranker) tryContent(e int32) {
 	el := &r.elements[e]
@@ -15,7 +18,8 @@ func (r *ranker) tryContent(e int32) {
 		return
 	}
 	own, ownCost := r.outline(e)
-	base := costHas + ownCost
+	// What a row holds is its own. What a whole panel holds is content, which changes without it.
+	base := costHas + ownCost + costFarReach*max(0, r.choices[e].scope-smallScope)
 	nested, outer := true, int32(none)
 	for d := e + 1; d < min(el.end, e+1+lookAround); d++ {
 		for _, m := range r.usableMarks(d) {

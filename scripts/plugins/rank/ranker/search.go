@@ -21,6 +21,7 @@ type plan struct {
 	cost       int32
 	anchor     int32
 	own        compound
+	backup     int32    // a clue that goes in :is() with own.first, or 0
 	landmark   compound // goes in :has()
 	witness    int32    // the element that has the landmark, or 0
 	kind       kind

@@ -1,6 +1,7 @@
 package ranker
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/sitehand/sitehand/scripts/plugins/record"
@@ -20,7 +21,7 @@ func (r *ranker) spell(e int32, p *plan, anchor record.Str) record.Str {
 	if p.join == childOf && r.node(p.anchor).Kind == record.Document {
 		return r.out.Add(":root")
 	}
-	css := r.appendCompound(r.startAt(anchor, p.join), p.own)
+	css := r.appendOwn(r.startAt(anchor, p.join), p)
 	switch {
 	case p.landmark.first != 0:
 		if css = append(css, ":has("...); p.followedBy {
@@ -66,6 +67,16 @@ func appendNumber(css []byte, n int32) []byte {
 	return strconv.AppendInt(css, int64(n), 10)
 }
 
+func (x *index) appendOwn(css []byte, p *plan) []byte {
+	if p.backup == 0 {
+		return x.appendCompound(css, p.own)
+	}
+	css = append(x.appendCompound(css, compound{tag: p.own.tag}), ":is("...)
+	css = append(x.appendClue(css, p.own.first), ", "...)
+	css = append(x.appendClue(css, p.backup), ')')
+	return x.appendCompound(css, compound{second: p.own.second})
+}
+
 func (x *index) appendCompound(css []byte, c compound) []byte {
 	for _, part := range [...]int32{c.tag, c.first, c.second} {
 		if part != 0 {
@@ -95,7 +106,8 @@ func (x *index) escapeClue(css []byte, cl *clue) []byte {
 	case hasClass:
 		return AppendIdentifier(append(css, '.'), cl.value)
 	}
-	css = append(append(css, '['), x.tree.Get(cl.attribute)...)
+	// A clue from labelClue has no attribute, as the page may lack even the name of it.
+	css = append(append(css, '['), cmp.Or(x.tree.Get(cl.attribute), "aria-label")...)
 	css = append(css, [...]string{equals: "=", startsWith: "^=", contains: "*="}[cl.test]...)
 	return append(appendString(css, cl.value), ']')
 }
