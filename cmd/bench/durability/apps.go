@@ -8,6 +8,7 @@ import (
 var apps = []app{
 	swaggerUI("3.38.0", "5.10.5"), swaggerUI("4.15.5", "5.36.0"), nodeRED, tiddlyWiki, redoc, jupyterLab,
 	jodit, grapesJS, tinyMCE, jsonEditor, stoplight, ckEditor, tabulator, videoJS, fullCalendar,
+	summernote, sunEditor, vditor, excalidraw, agGrid,
 }
 
 var nodeRED = app{

@@ -2,71 +2,119 @@ package main
 
 import "context"
 
-// The check is never tuned on these apps. One whose misses have led to a change is held out no more.
+// Neither the ranker nor the check is tuned on these apps. One whose misses have led to a change is held out no more.
 
-var ckEditor = app{
-	name: "CKEditor", versions: [2]string{"23.1.0", "41.4.2"}, heldOut: true,
+var summernote = app{
+	name: "Summernote", versions: [2]string{"0.8.20", "0.9.1"}, heldOut: true,
 	serve: func(ctx context.Context, l *lab, version string) (server, error) {
-		return l.serveStatic(ctx, "@ckeditor/ckeditor5-build-classic", version, `<div id=app><p>Ferns like <a href=/shade>shade</a>.</p></div>`+
-			`<script src=build/ckeditor.js></script><script>ClassicEditor.create(app).then((made) => { window.editor = made })</script>`)
+		return l.serveStatic(ctx, "summernote", version, `<link rel=stylesheet href=dist/summernote-lite.min.css><div id=app><p>Ferns like shade.</p></div>`+
+			`<script src=jquery/dist/jquery.min.js></script><script src=dist/summernote-lite.min.js></script>`+
+			`<script>$("#app").summernote({height: 300})</script>`, [2]string{"jquery", "3.7.1"})
 	},
 	scenes: []string{
-		`await shown(".ck-toolbar")`,
-		`await click(".ck-heading-dropdown > button"); await shown(".ck-list")`,
-		`await click(".ck-dropdown > button", "Insert media"); await shown(".ck-media-form")`,
-		`await click(".ck-dropdown > button", "Insert media"); await click(".ck-toolbar button", "Link"); await shown(".ck-link-form")`,
+		`await shown(".note-toolbar")`,
+		`await click(".note-style button")`,
+		`await click(".note-para .dropdown-toggle")`,
+		`await click("button:has(.note-icon-link)"); await shown(".note-link-url")`,
+		`await click(".note-modal .close"); await click("button:has(.note-icon-picture)"); await shown(".note-image-url")`,
 	},
-	identify: `(e) => {
-		const where = e.closest(".ck-list, .ck-media-form, .ck-link-form")?.className.match(/ck-(list|media-form|link-form)/)[0];
-		const label = e.querySelector(".ck-button__label")?.textContent;
-		return [[where, e.localName, label].join(), e.matches(".ck-heading-dropdown > *"), e.isContentEditable && e.localName];
+	identify: `(e, label) => {
+		const where = [e.closest(".note-modal")?.ariaLabel, !e.closest(".note-dropdown-menu"), e.localName].join();
+		return [label && where + label, where + e.type + e.classList[0]];
 	}`,
-	labels: [][2]string{{".ck-file-dialog-button > button", "[data-cke-tooltip-text^='Upload image']"}},
+	labels: [][2]string{{".sn-checkbox-open-in-new-window input", ".sn-checkbox-open-in-new-window input"}, {".sn-checkbox-use-protocol input", ""}},
 }
 
-var tabulator = app{
-	name: "Tabulator", versions: [2]string{"4.9.3", "6.3.1"}, heldOut: true,
+var sunEditor = app{
+	name: "SunEditor", versions: [2]string{"2.30.7", "3.3.3"}, heldOut: true,
 	serve: func(ctx context.Context, l *lab, version string) (server, error) {
-		return l.serveStatic(ctx, "tabulator-tables", version, `<link rel=stylesheet href=dist/css/tabulator.min.css><div id=app></div>`+
-			`<script src=dist/js/tabulator.min.js></script><script>new Tabulator("#app", {`+
-			`data: Array.from({length: 40}, (_, id) => ({id, name: ["Fern", "Ivy", "Palm", "Aloe", "Moss"][id % 5], price: 7 + id})),`+
-			`pagination: "local", paginationSize: 5, paginationSizeSelector: [5, 10], selectable: true, selectableRows: true, columns: [`+
-			`{formatter: "rowSelection", titleFormatter: "rowSelection", headerSort: false},`+
-			`{title: "Name", field: "name", headerFilter: true, formatter: "link", formatterParams: {urlPrefix: "/plants/"}},`+
-			`{title: "Price", field: "price", headerFilter: "number"}]})</script>`)
-	},
-	scenes: []string{`await shown(".tabulator-row")`},
-	identify: `(e) => {
-		const where = [e.closest("[tabulator-field]")?.getAttribute("tabulator-field"), e.closest(".tabulator-row")?.textContent, e.dataset.page];
-		return [[where, e.localName, e.classList[0]].join()];
-	}`,
-}
-
-var videoJS = app{
-	name: "Video.js", versions: [2]string{"7.10.2", "8.23.3"}, heldOut: true,
-	serve: func(ctx context.Context, l *lab, version string) (server, error) {
-		return l.serveStatic(ctx, "video.js", version, `<link rel=stylesheet href=dist/video-js.min.css><video id=app class=video-js></video>`+
-			`<script src=dist/video.min.js></script>`+
-			`<script>player = videojs("app", {controls: true, width: 900, height: 600, inactivityTimeout: 0, playbackRates: [0.5, 1, 2]})</script>`)
+		own := map[byte][2]string{'2': {"dist/css", `buttonList: [[...tools, "formatBlock", "hiliteColor", "horizontalRule"]]`},
+			'3': {"dist", `plugins: SUNEDITOR.plugins, buttonList: [[...tools, "blockStyle", "backgroundColor", "hr"]]`}}[version[0]]
+		return l.serveStatic(ctx, "suneditor", version, `<link rel=stylesheet href=`+own[0]+`/suneditor.min.css>`+
+			`<textarea id=text style="width: 100%">Ferns like shade.</textarea><script src=dist/suneditor.min.js></script><script>`+
+			`const tools = ("undo redo font blockquote bold underline italic strike subscript superscript fontColor removeFormat outdent indent `+
+			`align list lineHeight table link image video fullScreen showBlocks codeView preview print").split(" ");`+
+			`SUNEDITOR.create(text, {`+own[1]+`})</script>`)
 	},
 	scenes: []string{
-		`await shown(".vjs-big-play-button"); player.addRemoteTextTrack({kind: "captions", label: "English"}, false)`,
-		`player.hasStarted(true); await click("button.vjs-subs-caps-button")`,
-		`player.textTrackSettings.open(); await shown(".vjs-default-button")`,
+		`await shown(".se-toolbar")`,
+		`await click("[data-command=align]")`,
+		`await click("[data-command=formatBlock], [data-command=blockStyle]")`,
+		`await click("[data-command=link]")`,
 	},
-	identify: `(e, label) => [e.localName === "select" && e.closest("fieldset").classList[0] + [...e.closest("fieldset").querySelectorAll("select")].indexOf(e),
-		e.localName + e.classList[0] + label, e.localName + e.classList[0]]`,
+	identify: `(e, label) => {
+		const where = [!e.closest(".se-list-layer"), !e.closest("form"), e.localName].join();
+		const tip = (e.querySelector(".se-tooltip-text")?.firstChild ?? e).textContent.replace(/\(.*/, "").trim().toLowerCase();
+		const field = e.closest("label, .se-dialog-form, .se-modal-form")?.textContent;
+		return [tip && where + tip, label && where + label, field && where + e.type + field];
+	}`,
+	labels: [][2]string{
+		{"[data-command=hiliteColor]", "[aria-label='Background color']"},
+		{"._se_link_url", ".se-input-url"},
+		{"._se_link_text", "._se_display_text"},
+		{".se-btn-list[title='Normal (DIV)'], .se-btn-list[title=Code]", ""},
+	},
 }
 
-var fullCalendar = app{
-	name: "FullCalendar", versions: [2]string{"5.3.2", "6.1.15"}, heldOut: true,
+var vditor = app{
+	name: "Vditor", versions: [2]string{"3.4.7", "4.0.0"}, heldOut: true,
 	serve: func(ctx context.Context, l *lab, version string) (server, error) {
-		files := map[byte]string{'5': `<link rel=stylesheet href=main.min.css><script src=main.min.js></script>`, '6': `<script src=index.global.min.js></script>`}
-		return l.serveStatic(ctx, "fullcalendar", version, files[version[0]]+`<div id=app></div><script>new FullCalendar.Calendar(app, {`+
-			`initialView: "dayGridWeek", initialDate: "2030-05-14", navLinks: true, editable: true, dayMaxEvents: 2,`+
-			`headerToolbar: {left: "prev,next today", center: "title", right: "dayGridMonth,dayGridWeek,listWeek"},`+
-			`events: ["Water", "Prune", "Repot", "Feed", "Mist"].map((title, n) => ({title, start: n < 4 ? "2030-05-14" : "2030-05-16"}))}).render()</script>`)
+		return l.serveStatic(ctx, "vditor", version, `<link rel=stylesheet href=dist/index.css><div id=app></div><script src=dist/index.min.js></script>`+
+			`<script>new Vditor("app", {cdn: location.origin, lang: "en_US", height: 400, value: "Ferns like shade."})</script>`)
 	},
-	scenes:   []string{`await shown(".fc-event")`, `await click(".fc-daygrid-more-link"); await shown(".fc-popover")`, `await click(".fc-listWeek-button")`},
-	identify: `(e) => [[!e.closest(".fc-popover"), e.localName, e.classList[0], e.textContent].join(), e.textContent && e.localName + e.textContent]`,
+	scenes: []string{
+		`await shown(".vditor-reset", "Ferns")`,
+		`await click("[data-type=headings]")`,
+		`await click("[data-type=edit-mode]")`,
+		`await click("[data-type=more]")`,
+	},
+	identify: `(e, label) => {
+		const where = [!e.closest(".vditor-hint, .vditor-panel"), e.localName].join();
+		return [label && where + label.replace(/ *<.*>$/, ""), e.querySelector("use") && where + e.querySelector("use").href.baseVal, where + e.type];
+	}`,
+}
+
+var excalidraw = app{
+	name: "Excalidraw", versions: [2]string{"0.8.0", "0.17.6"}, heldOut: true,
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		return l.serveStatic(ctx, "@excalidraw/excalidraw", version, `<div id=app style="height: 700px"></div>`+
+			`<script>EXCALIDRAW_ASSET_PATH = "/dist/"</script><script src=react/umd/react.production.min.js></script>`+
+			`<script src=react-dom/umd/react-dom.production.min.js></script><script src=dist/excalidraw.production.min.js></script>`+
+			`<script>ReactDOM.render(React.createElement(window.ExcalidrawLib?.Excalidraw ?? Excalidraw.default), app)</script>`,
+			[2]string{"react", "17.0.2"}, [2]string{"react-dom", "17.0.2"})
+	},
+	scenes: []string{
+		`await shown("label[title^=Rectangle]")`,
+		`await click("label[title^=Rectangle]")`,
+		`await click("label[title^=Arrow]")`,
+		`await click("label[title^=Text]")`,
+	},
+	identify: `(e, label) => {
+		const title = e.closest("[title]")?.title.split(" —")[0].toLowerCase(), group = e.closest("fieldset")?.querySelector("legend")?.textContent;
+		return [title && [group, e.localName, title].join(), label && e.localName + label, e.type === "range"];
+	}`,
+	labels: [][2]string{
+		{"button[aria-label=Library]", "input[aria-label=Library]"},
+		// These went into a menu or a popover, which is not open. The fills show only once there is a background.
+		{".App-menu_top [aria-labelledby=canvasActions-title] :is(button, input), .color-picker-input, input[name=fill]", ""},
+	},
+}
+
+var agGrid = app{
+	name: "AG Grid", versions: [2]string{"24.1.0", "36.3.0"}, heldOut: true,
+	serve: func(ctx context.Context, l *lab, version string) (server, error) {
+		return l.serveStatic(ctx, "ag-grid-community", version, `<div id=app class=ag-theme-alpine style="height: 500px"></div>`+
+			`<script src=dist/ag-grid-community.min.js></script><script>const options = {`+
+			`rowData: Array.from({length: 40}, (_, n) => ({name: ["Fern", "Ivy", "Palm", "Aloe", "Moss"][n % 5], price: 7 + n, shop: "Leeds"})),`+
+			`pagination: true, paginationPageSize: 5, rowSelection: "multiple", defaultColDef: {sortable: true, filter: true, floatingFilter: true},`+
+			`columnDefs: [{field: "name", checkboxSelection: true, headerCheckboxSelection: true}, {field: "price", filter: "agNumberColumnFilter"}, {field: "shop"}]};`+
+			`agGrid.createGrid ? agGrid.createGrid(app, options) : new agGrid.Grid(app, options)</script>`)
+	},
+	scenes: []string{`await shown(".ag-row")`},
+	identify: `(e, label) => {
+		const where = [e.closest(".ag-row")?.getAttribute("row-index"), e.closest("[aria-colindex]")?.ariaColIndex,
+			e.closest(".ag-floating-filter, .ag-header-cell")?.matches(".ag-floating-filter")].join();
+		return [[where, e.localName, e.role, e.type].join(), label && where + label];
+	}`,
+	labels: [][2]string{{".ag-header-row-column > [role=columnheader]", ".ag-header-row-column [role=columnheader]"}},
 }

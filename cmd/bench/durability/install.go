@@ -60,13 +60,20 @@ type server struct {
 }
 
 // serveStatic serves a package's files under a page that shows page/spec.json.
-func (l *lab) serveStatic(ctx context.Context, name, version, body string) (server, error) {
+// Each library, given as a name and a version, is served under its name.
+func (l *lab) serveStatic(ctx context.Context, name, version, body string, libraries ...[2]string) (server, error) {
 	dir, err := l.unpacked(ctx, name, version)
 	if err != nil {
 		return server{}, err
 	}
 	routes := http.NewServeMux()
 	routes.Handle("/", http.FileServer(http.Dir(dir)))
+	for _, library := range libraries {
+		if dir, err = l.unpacked(ctx, library[0], library[1]); err != nil {
+			return server{}, err
+		}
+		routes.Handle("/"+library[0]+"/", http.StripPrefix("/"+library[0], http.FileServer(http.Dir(dir))))
+	}
 	routes.Handle("/page/spec.json", http.FileServerFS(pageFiles))
 	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, "<!doctype html><meta charset=utf-8>"+body)
