@@ -104,15 +104,15 @@ func TestABackupOutlivesItsClueAndPassesToNoOtherControl(t *testing.T) {
 	t.Parallel()
 	const clicks = `<script>onclick = (event) => { document.title += event.target.dataset.n }</script>`
 	c, s := sitetest.Start(t), newSite(t, map[string]string{"/": `<!doctype html><button title=Cut></button>` +
-		`<button aria-label=prev class=pager-prev></button><p id=row-tax class=row--tax><input></p><p><input></p>` +
+		`<button aria-label=Previous class=pager-previous></button><p id=row-tax class=row--tax><input></p><p><input></p>` +
 		`<button aria-label="Save draft" class=main-action></button>`})
 	pageID, dir := s.capture(c)
 	s.deploy(map[string]string{"/": `<!doctype html><button data-n=1 aria-label=Cut></button>` +
-		`<button data-n=2 aria-label="Previous page" class=pager-prev></button><p class=row--tax><input data-n=3></p><p><input></p>` +
+		`<button data-n=2 aria-label="Previous page" class=pager-previous></button><p class=row--tax><input data-n=3></p><p><input></p>` +
 		`<button aria-label="Delete account" class=main-action></button>` + clicks})
 	var checked outcome
 	c.Call("site_check", sitetest.Args{"bundle": dir, "pageId": pageID, "url": s.url}).Decode(&checked)
-	for _, selector := range []string{`:is([title="Cut"], [aria-label="Cut"])`, `:is([aria-label="prev"], .pager-prev)`, `:is(#row-tax, .row--tax) input`} {
+	for _, selector := range []string{`:is([title="Cut"], [aria-label="Cut"])`, `:is([aria-label="Previous"], .pager-previous)`, `:is(#row-tax, .row--tax) input`} {
 		checked.expect(t, map[string]string{selector: "ok"})
 		c.Call("browser_click", sitetest.Args{"pageId": pageID, "ref": selector})
 		c.Call("browser_run_code", sitetest.Args{"pageId": pageID, "code": fmt.Sprintf("await page.locator(%q).click()", selector)})

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	seeded "github.com/sitehand/sitehand/internal/property"
 	"github.com/sitehand/sitehand/internal/treetest"
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
@@ -78,7 +79,7 @@ func TestRowsFollowTheirContent(t *testing.T) {
 		}
 		return treetest.Parse(list(`<li id=row-{place}><input type=checkbox><a href=/orders/{name}>Order {name}</a><button key={name}>Delete</button>`, names...))
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfNDistinct(rapid.IntRange(0, 20), 1, 15, rapid.ID)
 		before, after := rows.Draw(t, "before"), rows.Draw(t, "after")
 		old, live := page(before), page(after)

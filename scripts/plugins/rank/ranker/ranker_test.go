@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sitehand/sitehand/hostapi/check/query"
+	"github.com/sitehand/sitehand/internal/property"
 	"github.com/sitehand/sitehand/internal/treetest"
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
@@ -138,7 +139,7 @@ func TestCountsAreRightOnAnyPage(t *testing.T) {
 		"<div id=cart class=cart-box>", "<div class=cart-box>", "<input title=Cut data-do=cut class=a>",
 		strings.Repeat("<div class=a>t</div>", 30),
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		verify(t, treetest.Parse(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 10, 120).Draw(t, "page"), "")))
 	})
 }
