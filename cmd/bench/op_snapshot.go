@@ -18,6 +18,14 @@ func init() {
 		for _, p := range slices.Concat(r.site.saved, r.site.live) {
 			ops = append(ops, snapshotTime(p, servers, beatsPeers(2), 5))
 		}
+		for _, p := range []document{r.site.form, r.site.article} {
+			first := snapshotTime(p, servers, beatsPeers(2), 9)
+			first.name, first.sample = "first "+first.name, func(t *trial) float64 {
+				t.visit(p.url)
+				return timeSnapshot(t)
+			}
+			ops = append(ops, first)
+		}
 		for _, p := range slices.Concat([]document{r.site.article}, r.site.saved) {
 			ops = append(ops, operation{
 				name: "snapshot size: " + p.name, unit: kilobytes, contenders: withFloor,
