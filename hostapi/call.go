@@ -150,6 +150,8 @@ func (c *Call) End() {
 		hadTurn := isClosed(place.begins)
 		if hadTurn && patience == 0 {
 			close(place.ends)
+			// While the model thinks: it reads a new document first, and then acts on it.
+			owned.Preload("readOutline", "beginFill")
 			continue
 		}
 		go func() {

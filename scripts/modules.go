@@ -18,6 +18,8 @@ type Module struct {
 	imports []string
 }
 
+const useStrict = `"use strict";`
+
 var (
 	importStatement = regexp.MustCompile(`^import\s+(?:\{[^}]*\}\s+from\s+)?["']([^"']+)["'];?`)
 	declaration     = regexp.MustCompile(`^(?:async )?(?:function\*?|class|const|let) ([\w$]+)`)
@@ -56,7 +58,7 @@ func readModule(files fs.FS, name string) (Module, error) {
 	}
 	module := Module{Path: name}
 	var source strings.Builder
-	source.WriteString(`"use strict";`)
+	source.WriteString(useStrict)
 	for rest := string(data); rest != ""; {
 		if strings.HasPrefix(rest, "import ") {
 			if match := importStatement.FindStringSubmatch(rest); match != nil {

@@ -1,10 +1,11 @@
-// Package scripts embeds sitehand's JavaScript and links its modules, so that it ships as written.
+// Package scripts embeds sitehand's JavaScript and links its modules, so that it needs no build step.
 package scripts
 
 import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync"
 )
 
@@ -32,6 +33,9 @@ func PageModules(function string) ([]Module, error) {
 		return linked.([]Module), nil
 	}
 	linked, err := Link(Files, entry)
+	for i := range linked {
+		linked[i].Source = useStrict + compact(strings.TrimPrefix(linked[i].Source, useStrict))
+	}
 	if err == nil {
 		pageLinks.Store(entry, linked)
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
-	"github.com/sitehand/sitehand/scripts"
 )
 
 // invocation is a call of a function that a page script exports. invoke.js reads the JSON fields.
@@ -69,6 +68,7 @@ func (f *Frame) Start(ctx context.Context, function string, args ...any) (Starte
 	if err != nil {
 		return Started{}, err
 	}
+	w.enter(ctx, function)
 	return w.start(invocation{function: function, Args: args}, nil)
 }
 
@@ -100,6 +100,7 @@ func (f *Frame) invoke(ctx context.Context, call invocation, out any) (err error
 }
 
 func (w *world) invoke(ctx context.Context, call invocation, out any) error {
+	w.enter(ctx, call.function)
 	refs := &w.frame.page.refs
 	if call.minting {
 		if err := refs.lock(ctx); err != nil {
@@ -130,7 +131,7 @@ func (w *world) start(call invocation, nodes []*runtime.CallArgument) (Started, 
 	if err == nil {
 		request, err = jsonx.Marshal(string(request))
 	}
-	installs, installErr := w.install("invokeForHost", call.function)
+	installs, installErr := w.install(call.function)
 	if err = cmp.Or(err, installErr); err != nil {
 		return Started{}, err
 	}
@@ -175,40 +176,6 @@ func (w *world) explain(err error) error {
 		return ErrDocumentGone
 	}
 	return err
-}
-
-func (w *world) install(functions ...string) ([]cdp.Pending[runtime.EvaluateResult], error) {
-	var installs []cdp.Pending[runtime.EvaluateResult]
-	for _, function := range functions {
-		modules, err := scripts.PageModules(function)
-		if err != nil {
-			return nil, fault.New(fault.ScriptError, "%w. Please report this.", err)
-		}
-		// The lock also keeps another goroutine's call from overtaking a module that is marked but not yet sent.
-		w.frame.page.mu.Lock()
-		for _, module := range modules {
-			if !w.modules[module.Path] {
-				w.modules[module.Path] = true
-				installs = append(installs, cdp.Start(w.session, runtime.Evaluate,
-					runtime.EvaluateParams{Expression: module.Source + ";0", UniqueContextID: w.uniqueID, Silent: new(true)}))
-			}
-		}
-		w.frame.page.mu.Unlock()
-	}
-	return installs, nil
-}
-
-// scriptFailure prefers a module's own error, since the call only finds its function missing.
-// A module that an earlier attachment has loaded is no fault.
-func scriptFailure(ctx context.Context, installs []cdp.Pending[runtime.EvaluateResult], thrown *runtime.ExceptionDetails) error {
-	for _, install := range installs {
-		if result, err := install.Wait(ctx); err == nil && result.ExceptionDetails != nil &&
-			!strings.Contains(ExceptionText(result.ExceptionDetails), "already been declared") {
-			thrown = result.ExceptionDetails
-			break
-		}
-	}
-	return fault.New(fault.ScriptError, "sitehand's own page script failed (%s). Reload the page, and please report this.", ExceptionText(thrown))
 }
 
 func decodeReply(text string, out any) (nextRef int, err error) {

@@ -35,14 +35,14 @@ type Context struct {
 	UniqueID string
 }
 
-// world is a Context with what the host has put into it. The page's lock guards modules.
+// world is a Context with what the host has put into it.
 type world struct {
-	frame    *Frame
-	name     string
-	session  *cdp.Session
-	id       runtime.ExecutionContextID
-	uniqueID string
-	modules  map[string]bool
+	frame     *Frame
+	name      string
+	session   *cdp.Session
+	id        runtime.ExecutionContextID
+	uniqueID  string
+	installed installed
 	// lastRef is the highest ref that the host knows this world to have given. The minting lock guards it.
 	lastRef int
 }
@@ -81,10 +81,7 @@ func (p *Page) followWorlds(session *cdp.Session) {
 			case known.session == f.session && session != f.session:
 				return nil // the process that the frame has left is late, and Chrome would not announce the real one twice
 			}
-			f.worlds[name] = &world{
-				frame: f, name: name, session: session, id: e.Context.ID, uniqueID: e.Context.UniqueID,
-				modules: map[string]bool{},
-			}
+			f.worlds[name] = &world{frame: f, name: name, session: session, id: e.Context.ID, uniqueID: e.Context.UniqueID}
 			return nil
 		})
 	})
