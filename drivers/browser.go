@@ -44,6 +44,8 @@ type Info struct {
 	Exclusive bool `json:"-"`
 	// Personal says that the tabs are the user's own, so reaching a new site needs consent.
 	Personal bool `json:"-"`
+	// LatePopups says that a popup cannot be held back until it is attached.
+	LatePopups bool `json:"-"`
 	// OwnDisk says that the browser may be on another machine, where our paths mean nothing.
 	OwnDisk bool `json:"-"`
 	// Scarce says that others may be waiting for the browser or its profile, so a session holds it only while it has pages there.

@@ -152,7 +152,7 @@ func (b *Browser) Continues(earlier *Browser) bool { return b.peer.Run == earlie
 
 // Info implements drivers.Browser.
 func (b *Browser) Info() drivers.Info {
-	info := drivers.Info{Kind: "extension", Personal: true, Headless: strings.Contains(b.peer.UserAgent, "Headless")}
+	info := drivers.Info{Kind: "extension", Personal: true, LatePopups: true, Headless: strings.Contains(b.peer.UserAgent, "Headless")}
 	for word := range strings.FieldsSeq(b.peer.UserAgent) {
 		if strings.Contains(word, "Chrome/") || strings.HasPrefix(word, "Edg/") {
 			info.Product = word

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strconv"
@@ -25,7 +26,7 @@ type tab struct {
 
 func (t tab) asDriver() drivers.Tab {
 	return drivers.Tab{
-		ID: strconv.Itoa(t.ID), Number: t.ID, URL: t.URL, Title: t.Title, Active: t.Active,
+		ID: strconv.Itoa(t.ID), Number: t.ID, URL: cmp.Or(t.URL, "about:blank"), Title: t.Title, Active: t.Active,
 		WindowID: t.WindowID, WindowType: t.WindowType, Sleeping: t.Sleeping, Connected: t.Connected,
 	}
 }

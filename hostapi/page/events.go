@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
+
+	"github.com/sitehand/sitehand/internal/fault"
 )
 
 // Event is one of the types below, or a *Dialog, *Download, Console or Uncaught.
@@ -38,7 +40,7 @@ type PopupRequested struct{}
 // Popup is a tab that the page opened. It belongs to the page's owner.
 type Popup struct{ Page *Page }
 
-// PopupClosed says that a popup of the page has closed.
+// PopupClosed says that a popup of the page has closed, or is out of reach.
 type PopupClosed struct{ Page *Page }
 
 // FileChooser says that the page asked for files. No window opens while choosers are intercepted.
@@ -102,4 +104,9 @@ func (e Popup) String() string {
 	return text
 }
 
-func (e PopupClosed) String() string { return "The page " + e.Page.ID + " has closed." }
+func (e PopupClosed) String() string {
+	if err := e.Page.Err(); !fault.Is(err, fault.PageNotFound) {
+		return "The page " + e.Page.ID + " is lost: " + fault.From(err).Message
+	}
+	return "The page " + e.Page.ID + " has closed."
+}

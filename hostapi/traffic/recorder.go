@@ -92,7 +92,7 @@ func (r *Recorder) restart(redactor *redact.Redactor) bool {
 	return true
 }
 
-// ExtendTo records a popup of the page, which has not run yet, for as long as the page is recorded. It does not block.
+// ExtendTo records a new popup of the page for as long as the page is recorded. It does not block.
 func (r *Recorder) ExtendTo(popup *page.Page) {
 	r.mu.Lock()
 	following, redactor := r.following, r.redactor
@@ -107,6 +107,12 @@ func (r *Recorder) ExtendTo(popup *page.Page) {
 	heir.switching.Lock()
 	defer heir.switching.Unlock()
 	heir.inherited = heir.restart(redactor)
+	if popup.Browser().Info().LatePopups {
+		heir.locked(func() {
+			heir.buffer.noteBlindSpot("The popup's first requests, such as the one for its document, may be missing: " +
+				"the extension reaches a popup only after it has opened. A launched browser records them.")
+		})
+	}
 	following.addFor(popup.Session(), func() {
 		go func() { // A popup that is busy must not hold up its opener.
 			heir.switching.Lock()

@@ -65,6 +65,8 @@ func TestAPopupsDialogDoesNotHangItsOpener(t *testing.T) {
 	result := p.click("button")
 	if sitetest.ThroughExtension() && !strings.Contains(result.Text, "Welcome") {
 		// An extension may reach the popup only after its dialog has opened.
+		p.says(result, "The page is lost", "only the user answer")
+		sitetest.Lacks(t, result.Text, "has closed")
 		p.Refuse("browser_snapshot", nil, fault.PageNotFound, "only the user answer")
 		return
 	}

@@ -21,9 +21,9 @@ func TestAPopupIsRecordedFromItsFirstRequest(t *testing.T) {
 	c.Call("site_act", args{"steps": []args{{"op": "click", "selector": "button"}}})
 	inPage(c, "await paid")
 	if sitetest.ThroughExtension() { // An extension reaches a popup only after its first requests.
-		if text := c.Call("site_network", nil).Text; !strings.Contains(text, "Gap:") {
-			t.Errorf("no gap is named in\n%s", text)
-		}
+		sitetest.Eventually(t, "the gap is named", func() bool {
+			return strings.Contains(c.Call("site_network", nil).Text, "Gap: The popup's first requests")
+		})
 		return
 	}
 	for query, want := range map[string]string{"order=7": `POST \S+/pay → 200`, "settled": `GET \S+/receipt → 200`} {
