@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sitehand/sitehand/extension"
-	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
 	"github.com/sitehand/sitehand/runtime/config"
@@ -71,11 +69,5 @@ func (a *app) stageDSH() (dir string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if dir, err = stage(home, "dsh-sitehand", extension.DSH()); err != nil {
-		return "", err
-	}
-	if err := os.WriteFile(filepath.Join(dir, "staged.json"), staged, 0o600); err != nil {
-		return "", workspace.FileError(err)
-	}
-	return dir, nil
+	return stage(home, "dsh-sitehand", extension.DSH(), map[string][]byte{"staged.json": staged})
 }

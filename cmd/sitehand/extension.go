@@ -46,7 +46,7 @@ func (a *app) setUpExtension(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dir, err := stage(config.Home, "extension", extension.Chrome())
+	dir, err := stage(config.Home, "extension", extension.Chrome(), nil)
 	if err != nil {
 		return err
 	}

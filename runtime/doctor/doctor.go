@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/sitehand/sitehand/hostapi"
+	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/build"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
@@ -85,7 +87,8 @@ func checkWorkspace(_ context.Context, config config.Config) (string, error) {
 	for dir := config.Settings.Workspace; ; dir = filepath.Dir(dir) {
 		probe, err := os.MkdirTemp(dir, ".sitehand-")
 		if err == nil {
-			return config.Settings.Workspace, os.Remove(probe)
+			// A full disk may still have room for a folder.
+			return config.Settings.Workspace, workspace.FileError(cmp.Or(os.WriteFile(filepath.Join(probe, "probe"), []byte("."), 0o600), os.RemoveAll(probe)))
 		}
 		if !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
 			return "", fault.New(fault.Denied, "%s cannot be written to (%w). Set SITEHAND_WORKSPACE to a folder that can.", dir, errors.Unwrap(err))

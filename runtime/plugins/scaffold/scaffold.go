@@ -44,7 +44,10 @@ func Write(dir, kind string) (Written, error) {
 	if err := plugins.CheckName(name); err != nil {
 		return Written{}, fault.New(fault.InvalidArgument, "%w", err)
 	}
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+	switch entries, err := os.ReadDir(dir); {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return Written{}, fault.New(fault.PluginError, "plugin %q: %w. Choose another name or folder.", name, err)
+	case len(entries) > 0:
 		return Written{}, fault.New(fault.PluginError, "plugin %q: %s has files in it already. Choose another name.", name, absolute)
 	}
 
@@ -64,7 +67,11 @@ func Write(dir, kind string) (Written, error) {
 		err = plugins.WriteFiles(dir, files)
 	}
 	if err != nil {
-		return Written{}, fault.New(fault.PluginError, "plugin %q cannot be written: %w. Choose another name or folder.", name, err)
+		for file := range files {
+			top, _, _ := strings.Cut(file, "/")
+			_ = os.RemoveAll(filepath.Join(dir, top)) // so that the command can be run again
+		}
+		return Written{}, fault.New(fault.PluginError, "plugin %q cannot be written: %w. Free some space, or choose another name or folder.", name, err)
 	}
 	return written, nil
 }
