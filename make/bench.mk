@@ -10,7 +10,7 @@ BENCH_PATH = PATH="$(BENCH_NODE)/bin:$$PATH"
 
 bench: build browser bench-node $(PEERS)/node_modules/.package-lock.json
 	go build -o bin/ ./cmd/bench
-	@$(BENCH_PATH) bin/bench $(BENCHFLAGS)
+	@$(DSH_PATH) bin/bench $(BENCHFLAGS)
 
 bench-node:
 	@$(BENCH_PATH) node -e 'process.exit(parseInt(process.versions.node) >= 24 ? 0 : 1)' 2>/dev/null || \

@@ -11,6 +11,8 @@ test-extra: test-dsh
 test-dsh: test-deps $(DSH)/node_modules/.modules.yaml | bench-node $(PNPM)/pnpm
 	$(DSH_PATH) go test -tags dsh -count 1 $(GOTESTFLAGS) ./tests/dsh
 
+bench: $(DSH)/node_modules/.modules.yaml
+
 bench-dsh: test-deps $(DSH)/node_modules/.modules.yaml | bench-node $(PNPM)/pnpm
 	$(DSH_PATH) go test -tags dsh -run '^$$' -bench . -benchtime 5x ./tests/dsh
 

@@ -46,9 +46,13 @@ func init() {
 
 	register(func(r *rig) (ops []operation) {
 		add := func(name string, page document, sample func(*trial) float64) {
+			rounds := 5
+			if page == r.site.form {
+				rounds = 15
+			}
 			ops = append(ops, operation{
 				name: name + ": " + page.name, unit: milliseconds, contenders: interfaces, perInterface: true,
-				rounds: 9, page: page.url, sample: sample,
+				rounds: rounds, page: page.url, sample: sample,
 			})
 		}
 		form := r.site.form
