@@ -107,8 +107,11 @@ func (w *world) send(modules []scripts.Module) sentScript {
 		w.installed.paths[module.Path] = true
 		source.WriteString(module.Source)
 	}
-	return cdp.Start(w.session, runtime.Evaluate,
-		runtime.EvaluateParams{Expression: source.String() + ";0", UniqueContextID: w.uniqueID, Silent: new(true)})
+	loading := &w.frame.page.modulesLoading
+	loading.Add(1)
+	return cdp.Then(w.session, runtime.Evaluate,
+		runtime.EvaluateParams{Expression: source.String() + ";0", UniqueContextID: w.uniqueID, Silent: new(true)},
+		func(runtime.EvaluateResult, error) { loading.Add(-1) })
 }
 
 // scriptFailure prefers a module's own error, since the call only finds its function missing.
