@@ -16,6 +16,9 @@ func (m *matcher) heirs() map[int32]int32 {
 		if !el.control || el.twin == none || m.live.elements[el.twin].control {
 			continue
 		}
+		if twin := &m.live.elements[el.twin]; el.hasSame(&twin.profile, role) {
+			continue // it has handed nothing over
+		}
 		found := m.live.controlsAround(el.twin)
 		if len(found) != 1 || taken[found[0]] {
 			continue

@@ -63,6 +63,7 @@ func Trees(old, live *record.Tree, top int32) Result {
 			m.settle(func() { m.alignRuns(); m.sweep() })
 		}
 	}
+	m.doubtHiddenTwins()
 	m.markRivals()
 
 	result := Result{Twins: slices.Repeat([]int32{none}, len(old.Nodes)), Unsure: make([]bool, len(old.Nodes)), Heirs: m.heirs()}

@@ -61,9 +61,15 @@ func TestTwins(t *testing.T) {
 		"icon link became a button":         {old: `<p><a it id=tab-info class=tab href=#info><i class=ico-i></i></a></p><i class=ico-i></i>`, live: `<i class=ico-i></i><div><button it data-tab=info aria-label=About><i class=ico-i></i></button>`},
 		"icon font became a picture":        {old: `<p><button class="tool fa-cut"></button><button it class="tool fa-copy"></button>`, live: `<p><button class=tool><svg></svg></button><button it class=tool><svg></svg></button>`},
 		"another icon in its place":         {old: `<p><button it class=tool><i class="fa fa-copy"></i></button>`, live: `<p><button class="tool big"><i class="fa fa-trash"></i></button>`, unsure: true},
+		"a hidden spare is more alike":      {old: `<p><input it class=text aria-label=Price>`, live: `<p><input it class=number type=number aria-label=Price><input hidden class=text aria-label=Price>`},
+		"only its word is in a closed menu": {old: `<p><button it class=item data-do=pre>Code</button>`, live: `<p><button hidden class=item data-do=span>Code</button>`, unsure: true},
+		"its menu is closed":                {old: `<p><button it class=item data-do=pre>Code</button>`, live: `<p><button it hidden class=item data-do=pre>Code</button>`},
 		"went into a shadow root":           {old: `<input it name=q><input name=r>`, live: `<input name=r><x-y><template shadowrootmode=open><input it name=q></template></x-y>`},
 	} {
 		old, live := treetest.Parse(c.old), treetest.Parse(c.live)
+		if hidden := treetest.Marked(live, "hidden"); hidden != record.None {
+			live.Nodes[hidden].Flags &^= record.Visible
+		}
 		result, it := Trees(old, live, record.None), treetest.Marked(old, "it")
 		if want := treetest.Marked(live, "it"); result.Twins[it] != want || result.Unsure[it] != c.unsure {
 			t.Errorf("%s: twin %d, unsure %t; want %d, %t", name, result.Twins[it], result.Unsure[it], want, c.unsure)
@@ -96,4 +102,20 @@ func TestRowsFollowTheirContent(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOnlyAControlThatLostItsRoleHasAnHeir(t *testing.T) {
+	const page = `<button it id=price><b inner>Price</b></button>`
+	for _, keepsRole := range []bool{false, true} {
+		old, live := treetest.Parse(page), treetest.Parse(page)
+		twin, inner := &live.Nodes[treetest.Marked(live, "it")], treetest.Marked(live, "inner")
+		twin.Flags &^= record.Interactive
+		live.Nodes[inner].Flags |= record.Interactive
+		if !keepsRole {
+			twin.Role = 0
+		}
+		if heir, passed := Trees(old, live, record.None).Heirs[treetest.Marked(old, "it")]; passed == keepsRole || passed && heir != inner {
+			t.Errorf("keeps its role: %t; heir %d, passed %t", keepsRole, heir, passed)
+		}
+	}
 }

@@ -9,6 +9,7 @@ type Verdict uint8
 // The verdicts.
 const (
 	Stable    Verdict = iota // chosen by an author to name something
+	Shortcut                 // a label that gives keys to press, which differ by platform and change more often than its words
 	Variant                  // names one of the looks of a component, such as btn-primary
 	Numbered                 // holds a number, which may be a key, a count or a place in a sequence
 	Utility                  // describes looks, not purpose
@@ -40,7 +41,7 @@ func ID(value string) Judgement {
 	if isBase64(value) {
 		return Judgement{Verdict: Generated}
 	}
-	if isFrameworkID(value) {
+	if isFrameworkID(value) || isCounterID(value) {
 		// What comes before the number is the library's, and changes with it. What comes after names the part.
 		if part := stem(value, isVolatileInID); strings.HasSuffix(value, part) {
 			return Judgement{Generated, part}
@@ -86,12 +87,16 @@ func hashedClass(stem string) Judgement {
 	return Judgement{Generated, stem}
 }
 
-// Label judges words meant for people, such as an aria-label. The stem of "Cart, 3 items" is "Cart".
+// Label judges words meant for people, such as an aria-label. The stem of "Cart, 3 items" is "Cart",
+// and that of "Save (Ctrl+S)" is "Save (", which does not fit "Save as".
 func Label(text string) Judgement {
 	verdict := screen(text, maxLabelBytes)
 	at := 0
 	for at < len(text) && !isDigit(text[at]) && text[at] != '@' && (text[at] != redacted[0] || !strings.HasPrefix(text[at:], redacted)) {
 		at++
+	}
+	if keys := shortcutIn(text[:at]); verdict == Stable && keys >= minStemBytes {
+		return Judgement{Shortcut, text[:keys]}
 	}
 	if at == len(text) {
 		return Judgement{Verdict: verdict}

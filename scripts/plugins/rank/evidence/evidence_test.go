@@ -13,8 +13,8 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{ID, Stable, "search main-nav userMenu btnSave txtUserName oauth2-login i18n 搜索按钮 red-ui-header-button-deploy user[email] " +
 			"operations-pets-listPets firstHeading HTMLEditor mw-searchButton embers step2form myBtn isOpenNow checkout downloadPDF lightbox"},
-		{ID, Numbered, "item-3 tab2 cite_note-12 address_line1 post-104233"},
-		{ID, Generated, ":r1: :R2d6: «r5» _r_1a_ radix-:r3:-trigger ember412 mui-7 react-select-3-input ui-id-4 mat-input-0 " +
+		{ID, Numbered, "item-3 tab2 cite_note-12 address_line1 post-104233 row-12 tab-2-panel p-12 wp-post-12 sku-104233"},
+		{ID, Generated, ":r1: :R2d6: «r5» _r_1a_ radix-:r3:-trigger ember412 mui-7 react-select-3-input ui-id-4 xy-12-input mce_0 mat-input-0 " +
 			"550e8400-e29b-41d4-a716-446655440000 a8f3k2x9 btn-9fA3kZ field_1700000000000 headlessui-menu-button-1 el-3f9a1c field-9mdrrirt QFasYOA= ko/fbiM="},
 		{ID, Private, "user-ann@example.com row-«redacted»"},
 		{Class, Variant, "btn-primary button--danger quiet"},
@@ -76,4 +76,15 @@ func FuzzStemIsPartOfTheValue(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestShortcutsInLabels(t *testing.T) {
+	for label, want := range map[string]Judgement{
+		"Save (Ctrl+S)": {Shortcut, "Save ("}, "Save <ctrl-alt-1>": {Shortcut, "Save <"}, "Save — Cmd + S": {Shortcut, "Save — "},
+		"Save ⌘S": {Shortcut, "Save "}, "Night shift": {}, "Add alt-text": {}, "Edit meta-data": {}, "Ctrl+S": {}, "Mail ann@example.com (Ctrl+M)": {Private, "Mail"},
+	} {
+		if got := Label(label); got != want {
+			t.Errorf("%q is %v, want %v", label, got, want)
+		}
+	}
 }

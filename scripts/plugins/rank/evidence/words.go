@@ -218,3 +218,35 @@ func readsAsName(tail string) bool {
 	}
 	return true
 }
+
+// isCounterID reports whether an id is a library's initials and a small number, as xy-12-input is and row-12 is not.
+func isCounterID(id string) bool {
+	const maxInitials, maxDigits = 4, 4
+	_, initials := nextWord(id, 0)
+	if initials < 2 || initials > maxInitials || !isLower(id[0]) || hasDigit(id[:initials]) {
+		return false
+	}
+	start, end := nextWord(id, initials)
+	return start < end && end-start <= maxDigits && strings.Trim(id[start:end], "0123456789") == "" && !isReadable(id[:initials])
+}
+
+// shortcutIn returns where keys such as Ctrl+S or ⌘S start in a label, or -1.
+func shortcutIn(label string) int {
+	for start, end := nextWord(label, 0); start < end; start, end = nextWord(label, end) {
+		word := label[start:end]
+		if hasAnyPrefix(word, "⌘", "⌥", "⇧", "⌃") {
+			return start
+		}
+		if rest := label[end:]; hasAnyPrefix(rest, "+", " +", "-") {
+			switch strings.ToLower(word) {
+			case "ctrl", "cmd":
+				return start
+			case "alt", "shift", "meta": // these also start words, as in alt-text
+				if from, to := nextWord(rest, 0); rest[0] != '-' || to-from <= 1 || strings.EqualFold(rest[from:to], "alt") {
+					return start
+				}
+			}
+		}
+	}
+	return -1
+}

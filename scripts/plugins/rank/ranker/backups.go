@@ -45,7 +45,7 @@ func (r *ranker) spellOn(e int32, p *plan) record.Str {
 // backupFor returns a clue that can stand in for the first of a plan, or 0.
 func (r *ranker) backupFor(e int32, p *plan) int32 {
 	lead := &r.clues[p.own.first]
-	if p.kind == byTestID || p.kind == byLink || p.kind >= byTag || lead.verdict != evidence.Stable {
+	if p.kind == byTestID || p.kind == byLink || p.kind >= byTag || lead.verdict > evidence.Shortcut {
 		return 0
 	}
 	for _, m := range r.usableMarks(e) {
@@ -62,13 +62,15 @@ func (r *ranker) backupFor(e int32, p *plan) int32 {
 
 // standsFor reports whether a clue is other evidence for what lead says.
 func standsFor(cl, lead *clue) bool {
+	trusted := cl.verdict == evidence.Stable && cl.cost <= costClass || cl.verdict == evidence.Shortcut
 	switch {
-	case cl.attribute == lead.attribute, cl.kind == byLink, len(cl.value) > maxBackupBytes,
-		cl.verdict != evidence.Stable, cl.cost > costClass:
+	case !trusted, cl.attribute == lead.attribute, cl.kind == byLink, len(cl.value) > maxBackupBytes:
 		return false
+	case lead.kind == byClass && cl.kind == byLabel:
+		return evidence.EchoesLabel(cl.value, lead.value)
 	case lead.kind != byLabel:
 		return evidence.EchoesName(lead.value, cl.value)
-	case cl.kind == byLabel: // one text in two attributes is reworded in both
+	case cl.kind == byLabel: // one text in two labels is reworded in both
 		return cl.value != lead.value && evidence.KeepsProperNames(lead.value, cl.value)
 	}
 	return evidence.EchoesLabel(lead.value, cl.value)
@@ -78,7 +80,7 @@ func standsFor(cl, lead *clue) bool {
 // Sites move such names there when they make their own tooltips, or mend their accessibility.
 func (r *ranker) titleAsLabel(e int32, p *plan) int32 {
 	title, name := &r.clues[p.own.first], r.tree.Get(r.node(e).Name)
-	if r.tree.Get(title.attribute) != "title" || !strings.HasPrefix(name, title.value) || len(title.value) > maxBackupBytes {
+	if r.tree.Get(title.attribute) != "title" || title.test != equals || !strings.HasPrefix(name, title.value) || len(title.value) > maxBackupBytes {
 		return 0
 	}
 	label := r.labelClue(title.value)

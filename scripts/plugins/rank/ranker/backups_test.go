@@ -11,11 +11,12 @@ func TestBackups(t *testing.T) {
 	long := "Undo the last change that was made to this document"
 	expectBest(t, map[string]string{
 		other + `<button it aria-label="Next page" class="btn pager-next">`: `:is([aria-label="Next page"], .pager-next)`,
-		other + `<button it title="Undo (Ctrl+Z)" data-command=undo>`:       `:is([data-command="undo"], [title="Undo (Ctrl+Z)"])`,
+		other + `<button it title="Undo (Ctrl+Z)" data-command=undo>`:       `:is([data-command="undo"], [title^="Undo ("])`,
 		other + `<button it aria-label=ok title="Confirm changes">`:         `:is([aria-label="ok"], [title="Confirm changes"])`,
 		other + `<button it aria-label="Align Left" class=tool-left>`:       `:is([aria-label="Align Left"], .tool-left)`,
 		`<p><input><p id=row-tax class="row row--tax"><input it>`:           `:is(#row-tax, .row--tax) input`,
 		`<p><input><p id=row-tax class=row--tax><input><input it>`:          `:is(#row-tax, .row--tax) > input:nth-of-type(2):nth-last-of-type(1)`,
+		other + `<button it title="Undo (Ctrl+Z)" class=tool-undo>`:         `:is(.tool-undo, [title^="Undo ("])`,
 
 		// What an author chose as a handle stays plain, and so does what nobody acts on.
 		other + `<button it data-testid=save class=save>`:   `[data-testid="save"]`,
@@ -55,8 +56,11 @@ func TestWordsThatComeAndGoRankLow(t *testing.T) {
 		return `<body><div class=panel></div><h2 id=news></h2><div it class=panel><a href=/help>Help</a>` + strings.Repeat(`<p>text</p>`, paragraphs)
 	}
 	expectBest(t, map[string]string{
-		`<input><input it class=query placeholder="Try a name">`: `.query`,
-		`<input><input it placeholder="Try a name">`:             `[placeholder="Try a name"]`,
+		`<input><input it class=query placeholder="Try a name">`:         `.query`,
+		`<input><input it placeholder="Try a name">`:                     `[placeholder="Try a name"]`,
+		other + `<button it aria-label="Table <ctrl-M>">`:                `[aria-label^="Table <"]`,
+		other + `<button it aria-label="Strike <ctrl-D>" data-type=del>`: `[data-type="del"]`,
+		`<input><p id=tax><input it id=xy-12-input>`:                     `[id*="-input"]`,
 		panel(1):   `div.panel:has(a[href="/help"])`,
 		panel(100): `#news + div.panel`,
 	})

@@ -161,7 +161,7 @@ func (r *rule) costOf(verdict evidence.Verdict) (int32, bool) {
 	switch {
 	case verdict == evidence.Stable:
 		return r.cost, true
-	case verdict == evidence.Variant:
+	case verdict == evidence.Variant, verdict == evidence.Shortcut:
 		return r.cost + costVariant, true
 	case verdict == evidence.Numbered && r == &keyRule:
 		return costRecordKey, true

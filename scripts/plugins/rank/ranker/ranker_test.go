@@ -135,7 +135,8 @@ func TestCountsAreRightOnAnyPage(t *testing.T) {
 		"<a href=/x>x</a>", "<a href='/x?t=1'>y</a>", "<a class=Card_main__a1B2c>", "</a>", "<i class=MyCard_main__z9Y8x></i>",
 		"<button name=n>", "</button>", "<input name=n type=TEXT>", "<input type=text id=x>", "<label for=x></label>",
 		"<p aria-label='Cart 2'>", "<p aria-label='Cart and more'>", "<x-y><template shadowrootmode=open>", "</template></x-y>",
-		"<button title=Cut>", "<a href=#c title=Cut>Cut</a>", "<button aria-label=Cut>", "<b class=cut></b>", "<button class=cut title=Cut>",
+		"<button title=Cut>", "<button title='Cut (Ctrl+X)' class=cut>", "<i title='Cut (all)' id=xy-1-icon></i>",
+		"<a href=#c title=Cut>Cut</a>", "<button aria-label=Cut>", "<b class=cut></b>", "<button class=cut title=Cut>",
 		"<div id=cart class=cart-box>", "<div class=cart-box>", "<input title=Cut data-do=cut class=a>",
 		strings.Repeat("<div class=a>t</div>", 30),
 	}

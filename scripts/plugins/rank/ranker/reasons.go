@@ -64,14 +64,14 @@ func (r *ranker) reason(e int32, p *plan) record.Str {
 	qualifier, anchoring, passedOver := 0, 0, r.elements[e].doubt
 	if lead := r.lead(p.own); p.kind < byTag {
 		switch {
+		case p.backup != 0:
+			qualifier = 4
 		case lead.test >= startsWith:
 			qualifier, passedOver = 1, noDoubt
 		case lead.verdict == evidence.Numbered:
 			qualifier = 2
 		case lead.verdict == evidence.Utility || lead.verdict == evidence.Variant:
 			qualifier = 3
-		case p.backup != 0:
-			qualifier = 4
 		}
 	}
 	if r.choices[p.anchor].fragile || p.detour {
