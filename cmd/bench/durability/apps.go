@@ -9,6 +9,7 @@ var apps = []app{
 	swaggerUI("3.38.0", "5.10.5"), swaggerUI("4.15.5", "5.36.0"), nodeRED, tiddlyWiki, redoc, jupyterLab,
 	jodit, grapesJS, tinyMCE, jsonEditor, stoplight, ckEditor, tabulator, videoJS, fullCalendar,
 	summernote, sunEditor, vditor, excalidraw, agGrid,
+	froala, quill, easyMDE, graphiQL, dataTables, mirador,
 }
 
 var nodeRED = app{
