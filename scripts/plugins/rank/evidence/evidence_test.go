@@ -81,7 +81,8 @@ func FuzzStemIsPartOfTheValue(f *testing.F) {
 func TestShortcutsInLabels(t *testing.T) {
 	for label, want := range map[string]Judgement{
 		"Save (Ctrl+S)": {Shortcut, "Save ("}, "Save <ctrl-alt-1>": {Shortcut, "Save <"}, "Save — Cmd + S": {Shortcut, "Save — "},
-		"Save ⌘S": {Shortcut, "Save "}, "Night shift": {}, "Add alt-text": {}, "Edit meta-data": {}, "Ctrl+S": {}, "Mail ann@example.com (Ctrl+M)": {Private, "Mail"},
+		"Save ⌘S": {Shortcut, "Save "}, "Copy (Shift-Ctrl-C)": {Shortcut, "Copy ("}, "Send (Shift-Enter)": {Shortcut, "Send ("},
+		"Night shift": {}, "Add alt-text": {}, "Edit meta-data": {}, "Ctrl+S": {}, "Mail ann@example.com (Ctrl+M)": {Private, "Mail"},
 	} {
 		if got := Label(label); got != want {
 			t.Errorf("%q is %v, want %v", label, got, want)

@@ -233,20 +233,24 @@ func isCounterID(id string) bool {
 // shortcutIn returns where keys such as Ctrl+S or ⌘S start in a label, or -1.
 func shortcutIn(label string) int {
 	for start, end := nextWord(label, 0); start < end; start, end = nextWord(label, end) {
-		word := label[start:end]
-		if hasAnyPrefix(word, "⌘", "⌥", "⇧", "⌃") {
+		word, rest := label[start:end], label[end:]
+		if hasAnyPrefix(word, "⌘", "⌥", "⇧", "⌃") || hasAnyPrefix(rest, "+", " +", "-") && isModifier(word) && !continuesWord(rest) {
 			return start
-		}
-		if rest := label[end:]; hasAnyPrefix(rest, "+", " +", "-") {
-			switch strings.ToLower(word) {
-			case "ctrl", "cmd":
-				return start
-			case "alt", "shift", "meta": // these also start words, as in alt-text
-				if from, to := nextWord(rest, 0); rest[0] != '-' || to-from <= 1 || strings.EqualFold(rest[from:to], "alt") {
-					return start
-				}
-			}
 		}
 	}
 	return -1
+}
+
+func isModifier(word string) bool {
+	switch strings.ToLower(word) {
+	case "ctrl", "cmd", "alt", "shift", "meta":
+		return true
+	}
+	return false
+}
+
+// continuesWord tells the end of alt-text from that of Alt-T, Shift-Enter and shift-ctrl-p.
+func continuesWord(rest string) bool {
+	start, end := nextWord(rest, 0)
+	return rest[0] == '-' && end-start > 1 && isLower(rest[start]) && !isModifier(rest[start:end])
 }
