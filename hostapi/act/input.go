@@ -53,7 +53,8 @@ func afterInput(p *page.Page, err error) error {
 }
 
 // echoPatience is how long after the browser's word on input the page's own is likely to come. It decides only speed.
-const echoPatience = 2 * time.Millisecond
+// A user's browser holds the page's timers until its next frame.
+const echoPatience = 20 * time.Millisecond
 
 // awaitEcho waits for a call that went ahead of input, to answer as soon as the page is done with it. That saves
 // a round trip. The input has been handled by now, so a document that has not seen its end is told.
