@@ -173,8 +173,11 @@ func (h *Host) pageOfTab(browser drivers.Browser, tabID string) *ownedPage {
 
 // letGo closes the tab, or only detaches from it, and returns once the page is gone.
 func (h *Host) letGo(ctx context.Context, owned *ownedPage, closeTab bool) error {
-	if err := endTab(ctx, owned.Browser(), owned.Tab().ID, closeTab); err != nil && owned.Err() == nil {
-		return err
+	// The tab of a page that has ended may be another page's by now.
+	if closeTab || owned.Err() == nil {
+		if err := endTab(ctx, owned.Browser(), owned.Tab().ID, closeTab); err != nil && owned.Err() == nil {
+			return err
+		}
 	}
 	select {
 	case <-owned.Page.Session().Done():
