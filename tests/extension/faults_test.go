@@ -136,7 +136,9 @@ func restarts(s scene) {
 	s.comesTo(agent, "site_tabs", listing, "")
 	page := open(agent, origin+"/")
 
-	s.press("#pause", "Paused")
+	s.inPopup(func(popup *userbrowser.Tab) {
+		s.must(popup.Click(s.ctx, "#pause"), popup.Await(s.ctx, `chrome.storage.local.get().then((kept) => kept.paused)`))
+	})
 	s.Quit()
 	s.expect(s.comesTo(agent, "site_tabs", listing, fault.BrowserUnavailable).Text, "start their browser")
 	s.startBrowser()

@@ -189,7 +189,8 @@ func (s scene) pickSave(tab *userbrowser.Tab) {
 	s.Helper()
 	s.must(tab.Await(s.ctx, `document.querySelector("sitehand-overlay")`), tab.Click(s.ctx, "#save"),
 		tab.Await(s.ctx, `document.activeElement.localName === "sitehand-overlay"`))
-	cdp.Start(tab.Session, input.InsertText, input.InsertTextParams{Text: "this one"})
-	cdp.Start(tab.Session, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", WindowsVirtualKeyCode: 13})
+	_, typeErr := cdp.Do(s.ctx, tab.Session, input.InsertText, input.InsertTextParams{Text: "this one"})
+	_, pressErr := cdp.Do(s.ctx, tab.Session, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", WindowsVirtualKeyCode: 13})
+	s.must(typeErr, pressErr)
 	s.inPopup(func(popup *userbrowser.Tab) { s.shows(popup, "picked: 1") })
 }
