@@ -74,10 +74,13 @@ func lostTabs(s scene) {
 
 // runaway also has a debugger statement, in a new process, which must not stop the page.
 func runaway(s scene) {
-	origin := browsertest.Serve(s.T, map[string]string{"/": `<script>debugger; onbeforeunload = () => "stay"</script><button>Save</button>`})
+	origin := browsertest.Serve(s.T, map[string]string{"/": `<script>debugger; onbeforeunload = () => "stay"</script><button>Save</button><input>`})
 	agent := s.agent()
 	page := open(agent, "about:blank")
 	agent.Call("browser_navigate", with(page, "url", origin+"/"))
+	// This leaves no module to be loaded ahead of the loop. A stop that landed on one would put the loop out of reach.
+	refOfSave(s, agent, page)
+	agent.Call("browser_fill", args{"pageId": page["pageId"], "ref": "input", "text": "tea"})
 	agent.Fail("browser_run_code", args{"pageId": page["pageId"], "code": "await page.evaluate(() => { for (;;); })", "timeoutMs": 1000}, fault.Timeout)
 	agent.Call("browser_click", with(page, "ref", refOfSave(s, agent, page)))
 	agent.Call("browser_close", page)

@@ -53,7 +53,7 @@ func setUp(t *testing.T, home string, flags ...string) (staged setup) {
 
 func newUser(t *testing.T, otherExtensions ...string) *user {
 	t.Helper()
-	u := &user{home: sitetest.Home(t, "home")}
+	u := &user{home: sitetest.WarmHome(t)}
 	u.setup = setUp(t, u.home)
 	u.options = userbrowser.Options{
 		Executable: browsertest.FullExecutable(), Dir: filepath.Join(t.TempDir(), "profile"),
