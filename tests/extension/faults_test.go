@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
+	"strings"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
@@ -72,12 +73,27 @@ func lostTabs(s scene) {
 	s.inPopup(func(popup *userbrowser.Tab) { s.shows(popup, "keeps agents out of this page") })
 }
 
-// runaway also has a debugger statement, in a new process, which must not stop the page.
-func runaway(s scene) {
-	origin := browsertest.Serve(s.T, map[string]string{"/": `<script>debugger; onbeforeunload = () => "stay"</script><button>Save</button><input>`})
+// debuggerStatements must not stop a page: in a new process, in a frame's, or where breakpoints have stayed on by chance.
+func debuggerStatements(s scene) {
+	origin := browsertest.Serve(s.T, map[string]string{
+		"/":      `<script>debugger</script><iframe src="http://framed.test:{{port}}/inner"></iframe>`,
+		"/inner": "<script>for (let i = 0; i < 99; i++) {\n  eval('debugger');\n}</script><button>Save</button>",
+	})
 	agent := s.agent()
 	page := open(agent, "about:blank")
-	agent.Call("browser_navigate", with(page, "url", origin+"/"))
+	for _, url := range []string{origin + "/inner", strings.Replace(origin, "127.0.0.1", "other.test", 1) + "/"} {
+		agent.Call("browser_navigate", with(page, "url", url))
+		agent.Call("browser_click", with(page, "ref", "text=Save"))
+		s.asBrowser(fmt.Sprintf(`chrome.debugger.sendCommand({tabId: %d}, "Debugger.setBreakpointsActive", {active: true})`, listed(agent, url).ID), nil)
+		agent.Call("browser_navigate", with(page, "type", "reload"))
+		agent.Call("browser_click", with(page, "ref", "text=Save"))
+	}
+}
+
+func runaway(s scene) {
+	origin := browsertest.Serve(s.T, map[string]string{"/": `<script>onbeforeunload = () => "stay"</script><button>Save</button><input>`})
+	agent := s.agent()
+	page := open(agent, origin+"/")
 	// This leaves no module to be loaded ahead of the loop. A stop that landed on one would put the loop out of reach.
 	refOfSave(s, agent, page)
 	agent.Call("browser_fill", args{"pageId": page["pageId"], "ref": "input", "text": "tea"})

@@ -221,8 +221,8 @@ func TestExtension(t *testing.T) {
 		run  func(scene)
 	}{
 		{"tools", everyTool}, {"consent", consent}, {"handing over", handingOver}, {"restriction", restriction},
-		{"pause", pause}, {"lost tabs", lostTabs}, {"runaway", runaway}, {"earlier dialog", earlierDialog},
-		{"foreign frame", foreignFrame}, {"stopped worker", stoppedWorker},
+		{"pause", pause}, {"lost tabs", lostTabs}, {"runaway", runaway}, {"debugger statements", debuggerStatements},
+		{"earlier dialog", earlierDialog}, {"foreign frame", foreignFrame}, {"stopped worker", stoppedWorker},
 		{"past the tab", pastTheTab}, {"impostor", impostor}, {"restarts", restarts},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.run(u.in(t)) })

@@ -2,8 +2,9 @@
 // but only if the Debugger domain was on before the script ran away.
 
 /** @typedef {chrome.debugger.DebuggerSession} Debuggee */
+/** @typedef {{scriptId: string, lineNumber: number, columnNumber: number}} ScriptPlace */
 
-/** @type {Map<Debuggee, Promise<object>>} A pause anywhere else is that of the user's own DevTools. */
+/** @type {Map<Debuggee, Promise<object>>} */
 const stopping = new Map();
 
 /**
@@ -44,7 +45,28 @@ export function stopAheadOf(debuggee, method) {
   return /^Page\.(navigate|reload)/.test(method) ? stopping.get(debuggee) : undefined;
 }
 
-/** @param {Debuggee} debuggee */
-export function onPaused(debuggee) {
-  if (stopping.has(debuggee)) tell(debuggee, "Debugger.resume", { terminateOnResume: true });
+/**
+ * A pause that is neither a stop nor a `debugger` statement is that of the user's own DevTools.
+ * @param {Debuggee} debuggee
+ * @param {{callFrames: {location: ScriptPlace}[]}} pause
+ */
+export async function onPaused(debuggee, { callFrames: [top] }) {
+  if (stopping.has(debuggee)) {
+    tell(debuggee, "Debugger.resume", { terminateOnResume: true });
+  } else if (top && (await isDebuggerStatement(debuggee, top.location))) {
+    // A process that learnt of breakpoints being off before its debugger was on heeds only a change.
+    for (const active of [true, false]) tell(debuggee, "Debugger.setBreakpointsActive", { active });
+    tell(debuggee, "Debugger.resume");
+  }
+}
+
+/**
+ * @param {Debuggee} debuggee
+ * @param {ScriptPlace} start
+ */
+async function isDebuggerStatement(debuggee, start) {
+  const end = { ...start, columnNumber: start.columnNumber + 1 };
+  /** @type {any} */
+  const found = await tell(debuggee, "Debugger.getPossibleBreakpoints", { start, end });
+  return found?.locations[0]?.type === "debuggerStatement";
 }

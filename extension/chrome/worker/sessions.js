@@ -166,7 +166,7 @@ export function onDebuggerEvent({ tabId = -1, sessionId = attached.get(tabId) ??
   if (method === "Target.detachedFromTarget") debuggees.delete(params.sessionId);
   if (method === "Page.javascriptDialogOpening") showingDialog.add(tabId);
   if (method === "Page.javascriptDialogClosed") showingDialog.delete(tabId);
-  if (method === "Debugger.paused") onPaused(debuggee);
+  if (method === "Debugger.paused") onPaused(debuggee, params);
   if (method === "Page.downloadWillBegin") onDownloadBegan(tabId, params);
   if (!method.startsWith("Debugger.") && debuggees.has(sessionId)) send({ sessionId, method, params });
 }
