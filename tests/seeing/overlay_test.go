@@ -110,6 +110,10 @@ func TestPickingInAFrameAfterAReload(t *testing.T) {
 	p := openPickable(t)
 	waiting := p.startPick(340, 280, 320)
 	p.Do("browser_navigate", args{"type": "reload"})
+	sitetest.Eventually(t, "the picker is armed again", func() bool {
+		const isArmed = `return page.frames()[1].evaluate(() => !!document.querySelector("sitehand-overlay"))`
+		return p.Do("browser_run_code", args{"code": isArmed}).Text == "true"
+	})
 	p.pointAt(340, 280, 320)
 	p.Call("site_cursor", args{"x": 340, "y": 280, "click": true})
 	sitetest.Eventually(t, "the note box opens", func() bool { return p.evaluate(`document.activeElement.localName`) == "sitehand-overlay" })
