@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/hostapi/traffic"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -40,6 +41,8 @@ func (c *Call) arrive(ctx context.Context, p *page.Page, navigate func(context.C
 	})()
 	patient, cancel := withTimeout(ctx, min(navigationTimeoutMs, 3*c.Session.Settings().TimeoutMs))
 	defer cancel()
+	// A capture or a check is to show the site as it is now, and not as it was before a redeploy.
+	traffic.Of(p).BypassCache()
 	mark := p.Main().Mark()
 	navigation, err := navigate(patient)
 	arrivedAnyway := mark.Moved() && (fault.Is(err, fault.DialogOpen) || fault.Is(err, fault.Timeout))

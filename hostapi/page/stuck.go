@@ -17,15 +17,6 @@ func probe(session *cdp.Session) cdp.Pending[runtime.EvaluateResult] {
 	return cdp.Start(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 }
 
-// Terminate stops the script that each of the page's renderers is running.
-func (p *Page) Terminate() {
-	for _, target := range p.Targets() {
-		if target.IsFrame() {
-			cdp.Start(target.Session, runtime.TerminateExecution, cdp.Empty{})
-		}
-	}
-}
-
 // Unstick stops a script that keeps a renderer from answering within patience, and reports whether there was one.
 func (p *Page) Unstick(patience time.Duration) (stopped bool) {
 	return p.unstick(patience, p.Targets())

@@ -44,9 +44,7 @@ func Intercept(ctx context.Context, p *page.Page, listener func(*Paused)) (stop 
 		}
 	})
 	// What comes from the cache is never paused.
-	useCache, cacheErr := page.Broadcast(ctx, p, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true}, func(session *cdp.Session, _ cdp.Empty) {
-		cdp.Start(session, network.SetCacheDisabled, network.SetCacheDisabledParams{})
-	})
+	useCache := p.BypassCache()
 	release, err := page.Broadcast(ctx, p, fetch.Enable, fetch.EnableParams{}, func(session *cdp.Session, _ cdp.Empty) {
 		cdp.Start(session, fetch.Disable, cdp.Empty{})
 	})
@@ -54,7 +52,7 @@ func Intercept(ctx context.Context, p *page.Page, listener func(*Paused)) (stop 
 		release()
 		useCache()
 		stopListening()
-	}, cmp.Or(cacheErr, err)
+	}, err
 }
 
 // Header returns the request's header of that name, or nothing.

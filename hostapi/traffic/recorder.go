@@ -124,6 +124,16 @@ func (r *Recorder) ExtendTo(popup *page.Page) {
 	})
 }
 
+// BypassCache keeps the browser's cache out of the rest of a recording, if there is one. It does not block.
+func (r *Recorder) BypassCache() {
+	r.mu.Lock()
+	following := r.following
+	r.mu.Unlock()
+	if following != nil {
+		following.uncached.Do(func() { following.add(r.page.BypassCache()) })
+	}
+}
+
 // Stop ends the recording and keeps what it has. Responses that are still open are marked partial.
 func (r *Recorder) Stop(ctx context.Context) {
 	r.switching.Lock()

@@ -8,6 +8,8 @@ import (
 
 // subscriptions undoes several things together. What is added after stop is undone at once.
 type subscriptions struct {
+	uncached sync.Once
+
 	mu      sync.Mutex
 	stops   map[*[]func()]bool
 	stopped bool

@@ -3,6 +3,7 @@ package acting
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -79,7 +80,7 @@ func TestAStuckTabHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	origin := browsertest.Serve(t, map[string]string{"/": `<title>Stuck</title><script>onload = () => setTimeout(() => { for (;;); }, 200)</script>`, "/fine": `<title>Fine</title>`})
 	port, theirs := usersBrowser(t, origin)
-	defer theirs.Terminate()
+	defer theirs.Unstick(time.Second)
 	client := sitetest.Start(t, "SITEHAND_BROWSER=", "SITEHAND_CDP=127.0.0.1:"+port)
 	p := tab{client.OpenTab(strings.Replace(origin, "127.0.0.1", "a.test", 1) + "/fine")}
 	p.says(client.Call("site_tabs", nil), "Stuck", "Fine")

@@ -29,7 +29,7 @@ func newSite(t *testing.T, files map[string]string) *site {
 		if r.Method == http.MethodPost {
 			s.posts.Add(1)
 		}
-		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("Cache-Control", "max-age=3600") // so that a stale page would pass for the live one
 		browsertest.Files(*s.files.Load()).ServeHTTP(w, r)
 	}))
 	return s
