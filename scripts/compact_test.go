@@ -28,7 +28,7 @@ function* each(text) {
 }
 
 func TestEveryPageScriptCompilesWhenCompact(t *testing.T) {
-	for _, name := range must(fs.Glob(Files, "page/*/*.js")) {
+	for _, name := range append(must(fs.Glob(Files, "page/*.js")), must(fs.Glob(Files, "page/*/*.js"))...) {
 		if _, err := goja.Compile(name, compact(must(readModule(Files, name)).Source), true); err != nil {
 			t.Error(err)
 		}

@@ -9,43 +9,40 @@ const minEchoBytes = 3
 // It then names the same thing, and not just its kind.
 func EchoesName(name, other string) bool {
 	for start, end := nextWord(name, 0); start < end; start, end = nextWord(name, end) {
-		if !containsFold(other, name[start:end]) {
+		if !hasWord(other, name[start:end]) {
 			return false
 		}
 	}
 	return len(name) >= minEchoBytes
 }
 
-// EchoesLabel reports whether other shares a word with a label, and lacks none of its proper names.
+// EchoesLabel is EchoesName for a label, without what that has in brackets. Any word may be the one that tells
+// it from another: "delete" would fit the row after "Delete Fern" too, and "request" the opposite of "Approve request".
 func EchoesLabel(label, other string) bool {
-	for start, end := nextWord(label, 0); start < end; start, end = nextWord(label, end) {
-		if end-start >= minEchoBytes && containsFold(other, label[start:end]) {
-			return KeepsProperNames(label, other)
-		}
-	}
-	return false
-}
-
-// KeepsProperNames reports whether other has each word that a label starts with a capital, but for its first word and
-// what it has in brackets. "Delete" does not stand for "Delete Fern": it would fit the next row too.
-func KeepsProperNames(label, other string) bool {
 	if at := strings.IndexAny(label, "(["); at > 0 {
 		label = label[:at]
 	}
-	_, first := nextWord(label, 0)
-	for start, end := nextWord(label, first); start < end; start, end = nextWord(label, end) {
-		if !isLower(label[start]) && !containsFold(other, label[start:end]) {
-			return false
-		}
-	}
-	return true
+	start, end := nextWord(label, 0)
+	return start < end && EchoesName(label, other)
 }
 
-func containsFold(text, word string) bool {
+// IsOneWord reports whether an identifier is a bare word, which a page is apt to use as a class again.
+func IsOneWord(name string) bool {
+	start, end := nextWord(name, 0)
+	next, _ := nextWord(name, end)
+	return start == end || next == len(name) && len(firstHump(name[start:end])) == end-start
+}
+
+// hasWord reports whether text has the word whole, in any case: as one of its own, or as a run of camel-case humps.
+func hasWord(text, word string) bool {
 	for at := 0; at+len(word) <= len(text); at++ {
-		if text[at]|0x20 == word[0]|0x20 && strings.EqualFold(text[at:at+len(word)], word) {
+		if text[at]|0x20 == word[0]|0x20 && strings.EqualFold(text[at:at+len(word)], word) && isEdge(text, at) && isEdge(text, at+len(word)) {
 			return true
 		}
 	}
 	return false
+}
+
+func isEdge(text string, at int) bool {
+	return at == 0 || at == len(text) || !isWordByte(text[at-1]) || !isWordByte(text[at]) || isLower(text[at-1]) && isUpper(text[at])
 }

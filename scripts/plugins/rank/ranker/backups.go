@@ -7,8 +7,8 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
-// A control's best selector may give a clue a backup, as in :is([title="Undo"], .tool-undo), and then lasts while
-// either does. The backup names the same thing and singles the element out by itself, so it adds little risk of
+// A control's best selector may give a clue a backup, as in :is([title="Undo"], .tool-undo), and then outlives the
+// loss of either. The backup names the same thing and singles the element out by itself, so it adds little risk of
 // a wrong match.
 
 // maxBackupBytes keeps a selector readable.
@@ -68,10 +68,12 @@ func standsFor(cl, lead *clue) bool {
 		return false
 	case lead.kind == byClass && cl.kind == byLabel:
 		return evidence.EchoesLabel(cl.value, lead.value)
+	case lead.kind == byID && cl.kind == byClass && evidence.IsOneWord(lead.value):
+		return false
 	case lead.kind != byLabel:
 		return evidence.EchoesName(lead.value, cl.value)
 	case cl.kind == byLabel: // one text in two labels is reworded in both
-		return cl.value != lead.value && evidence.KeepsProperNames(lead.value, cl.value)
+		return cl.value != lead.value && evidence.EchoesLabel(lead.value, cl.value)
 	}
 	return evidence.EchoesLabel(lead.value, cl.value)
 }

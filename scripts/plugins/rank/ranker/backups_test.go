@@ -10,13 +10,12 @@ import (
 func TestBackups(t *testing.T) {
 	long := "Undo the last change that was made to this document"
 	expectBest(t, map[string]string{
-		other + `<button it aria-label="Next page" class="btn pager-next">`: `:is([aria-label="Next page"], .pager-next)`,
-		other + `<button it title="Undo (Ctrl+Z)" data-command=undo>`:       `:is([data-command="undo"], [title^="Undo ("])`,
-		other + `<button it aria-label=ok title="Confirm changes">`:         `:is([aria-label="ok"], [title="Confirm changes"])`,
-		other + `<button it aria-label="Align Left" class=tool-left>`:       `:is([aria-label="Align Left"], .tool-left)`,
-		`<p><input><p id=row-tax class="row row--tax"><input it>`:           `:is(#row-tax, .row--tax) input`,
-		`<p><input><p id=row-tax class=row--tax><input><input it>`:          `:is(#row-tax, .row--tax) > input:nth-of-type(2):nth-last-of-type(1)`,
-		other + `<button it title="Undo (Ctrl+Z)" class=tool-undo>`:         `:is(.tool-undo, [title^="Undo ("])`,
+		other + `<button it aria-label="Next page" class="btn nextPage">`: `:is([aria-label="Next page"], .nextPage)`,
+		other + `<button it title="Undo (Ctrl+Z)" data-command=undo>`:     `:is([data-command="undo"], [title^="Undo ("])`,
+		other + `<button it aria-label=Apply title="Apply changes">`:      `:is([aria-label="Apply"], [title="Apply changes"])`,
+		`<p><input><p id=row-tax class="row row--tax"><input it>`:         `:is(#row-tax, .row--tax) input`,
+		`<p><input><p id=row-tax class=row--tax><input><input it>`:        `:is(#row-tax, .row--tax) > input:nth-of-type(2):nth-last-of-type(1)`,
+		other + `<button it title="Undo (Ctrl+Z)" class=tool-undo>`:       `:is(.tool-undo, [title^="Undo ("])`,
 
 		// What an author chose as a handle stays plain, and so does what nobody acts on.
 		other + `<button it data-testid=save class=save>`:   `[data-testid="save"]`,
@@ -27,6 +26,12 @@ func TestBackups(t *testing.T) {
 		`<p>a<p it aria-label=Total class=total>b`:          `[aria-label="Total"]`,
 
 		// These could pass to another control.
+		other + `<button it aria-label="Approve request" class=request-action>`: `[aria-label="Approve request"]`,
+		other + `<button it aria-label="Fern options" class=options>`:           `[aria-label="Fern options"]`,
+		other + `<button it aria-label="Delete notes.txt" class=delete>`:        `[aria-label="Delete notes.txt"]`,
+		other + `<button it aria-label=Print class=blueprint>`:                  `[aria-label="Print"]`,
+		other + `<button it aria-label=Approve title="Main action">`:            `[aria-label="Approve"]`,
+		`<p><input><p id=billing class=billing><input it>`:                      `#billing input`,
 		other + `<button it aria-label="Save draft" class=main-action>`:         `[aria-label="Save draft"]`,
 		other + `<button it aria-label="Delete Fern" class=delete>`:             `[aria-label="Delete Fern"]`,
 		other + `<button it aria-label="Delete Fern" title=Delete>`:             `[aria-label="Delete Fern"]`,
