@@ -40,7 +40,8 @@ func timeScreenshot(t *trial) float64 {
 		t.expect(max(blue-shade, shade-blue) <= tolerance, "the picture is stale: its blue is %d, not %d", blue, shade)
 		size := picture.Bounds().Size()
 		// agent-browser sizes the window and not the viewport, which in a full browser gives it less to draw.
-		t.expect(size == image.Pt(1280, 720) || t.contender == agent, "the picture is %v, not 1280x720", size)
+		// So does the user whose browser has the extension.
+		t.expect(size == image.Pt(1280, 720) || t.contender == agent || t.contender == sitehandExtension, "the picture is %v, not 1280x720", size)
 	}
 	return elapsed
 }
