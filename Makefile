@@ -25,8 +25,9 @@ test-all: test test-extra
 
 lint: lint-go lint-js
 
+# A cache shared with another checkout gives findings at that one's paths, where their nolint comments may be gone.
 lint-go:
-	$(GOLANGCI_LINT) run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.cache/golangci-lint" $(GOLANGCI_LINT) run
 
 golangci-lint-version:
 	@echo $(GOLANGCI_LINT_VERSION)
