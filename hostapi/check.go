@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sitehand/sitehand/hostapi/capture"
@@ -13,6 +14,7 @@ import (
 	"github.com/sitehand/sitehand/hostapi/traffic"
 	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/textfile"
+	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
 // checkPatienceMs bounds the wait for a page to go quiet. It is longer than a capture's,
@@ -80,6 +82,10 @@ func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkRes
 		return result, err
 	}
 	defer live.Close(ctx)
+	for _, detail := range recorder.WorkerGaps() {
+		live.Meta.Gaps = append(live.Meta.Gaps, record.Gap{Area: "network", Detail: detail})
+		result.Notes = slices.DeleteFunc(result.Notes, func(note string) bool { return note == detail })
+	}
 	if result.Result, err = check.Run(ctx, bundle, live, called.Log.Endpoints, script); err == nil && !result.LoginPage {
 		result.addReport(files)
 	}

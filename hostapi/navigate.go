@@ -41,15 +41,14 @@ func (c *Call) arrive(ctx context.Context, p *page.Page, navigate func(context.C
 	})()
 	patient, cancel := withTimeout(ctx, min(navigationTimeoutMs, 3*c.Session.Settings().TimeoutMs))
 	defer cancel()
-	// A capture or a check is to show the site as it is now, and not as it was before a redeploy.
-	traffic.Of(p).BypassCache()
 	mark := p.Main().Mark()
-	navigation, err := navigate(patient)
+	navigation, notes, err := traffic.Of(p).Load(patient, navigate)
 	arrivedAnyway := mark.Moved() && (fault.Is(err, fault.DialogOpen) || fault.Is(err, fault.Timeout))
 	if err != nil && !arrivedAnyway {
 		return arrival{}, err
 	}
 	arrived := describeArrival(p, mark.Facts(ctx))
+	arrived.Notes = append(arrived.Notes, notes...)
 	if navigation.Download {
 		select {
 		case download := <-downloads:

@@ -23,6 +23,8 @@ type buffer struct {
 	ended              []*exchange
 	bytes, headerBytes int
 	stripped           int // ended[:stripped] have given up their bodies
+	twins              twins
+	answers            workerAnswers
 
 	assets                                         int
 	foreignHosts                                   map[string]bool
@@ -34,7 +36,7 @@ func (b *buffer) add(x *exchange) {
 	b.headerBytes += x.headerBytes
 	for len(b.ended) == mostEntries || len(b.ended) > 0 && b.headerBytes > mostHeaderBytes {
 		b.headerBytes -= b.ended[0].headerBytes
-		b.forget(b.ended[0])
+		b.drop(b.ended[0])
 		b.ended[0], b.ended = nil, b.ended[1:]
 		b.stripped = max(0, b.stripped-1)
 		b.droppedEntries++
@@ -47,8 +49,25 @@ func (b *buffer) forget(x *exchange) {
 	x.bytes, x.dropped = 0, true
 }
 
-func (b *buffer) skip(x *exchange) {
+// drop is for a request that leaves the buffer, or will never enter it.
+func (b *buffer) drop(x *exchange) {
 	b.forget(x)
+	b.twins.leave(x)
+}
+
+func (b *buffer) remove(unwanted func(*exchange) bool) {
+	b.ended, b.stripped = slices.DeleteFunc(b.ended, func(x *exchange) bool {
+		if !unwanted(x) {
+			return false
+		}
+		b.headerBytes -= x.headerBytes
+		b.drop(x)
+		return true
+	}), 0
+}
+
+func (b *buffer) skip(x *exchange) {
+	b.drop(x)
 	if x.foreign {
 		b.countForeign(x)
 	} else {
@@ -111,9 +130,9 @@ func (b *buffer) noteBlindSpot(text string) {
 	}
 }
 
-// gaps says what is missing from entries, which are the buffer's.
-func (b *buffer) gaps(entries []netlog.Entry) []string {
-	gaps := slices.Clone(b.blindSpots)
+// gaps says what is missing from the stored requests.
+func (b *buffer) gaps(stored []*exchange) []string {
+	gaps := slices.Concat(b.blindSpots, b.answers.gaps())
 	add := func(count int, format string, args ...any) {
 		if count > 0 {
 			gaps = append(gaps, fmt.Sprintf(format, append([]any{count}, args...)...))
@@ -125,15 +144,15 @@ func (b *buffer) gaps(entries []netlog.Entry) []string {
 	add(b.foreign, "%d requests to other sites were not JSON, and were counted but not stored: %s.",
 		strings.Join(slices.Sorted(maps.Keys(b.foreignHosts)), ", "))
 	var cut, partial, lost []string
-	for _, e := range entries {
-		for _, side := range []netlog.Side{e.Request, e.Response} {
+	for _, x := range stored {
+		for _, side := range [...]netlog.Side{x.request, x.responseSoFar()} {
 			switch {
 			case side.Truncated:
-				cut = append(cut, e.ID)
+				cut = append(cut, x.ID)
 			case side.Partial:
-				partial = append(partial, e.ID)
-			case side.Note != "" && side.Note != noRoom && side.Base64Chars == 0 && e.Failed == "":
-				lost = append(lost, e.ID)
+				partial = append(partial, x.ID)
+			case side.Note != "" && side.Note != noRoom && side.Base64Chars == 0 && x.outline().Failed == "":
+				lost = append(lost, x.ID)
 			}
 		}
 	}

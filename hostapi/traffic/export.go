@@ -30,28 +30,34 @@ type File struct{ Name, Text string }
 // It also teaches the redactor the secrets in the page's cookies and web storage.
 func (r *Recorder) Export(ctx context.Context, tabID int) (Export, error) {
 	r.settle(ctx)
+	r.mu.Lock()
 	s := r.snapshot()
-	places, err := readPlaces(ctx, r.page, s.redactor, s.entries)
+	raw := make([]netlog.Entry, len(s.stored))
+	for i, x := range s.stored {
+		raw[i] = x.entry()
+	}
+	r.mu.Unlock()
+	places, err := readPlaces(ctx, r.page, s.redactor, raw)
 	if ctx.Err() != nil || r.page.Err() != nil {
 		return Export{}, err
 	}
 	if err != nil {
 		s.gaps = append(s.gaps, "The page's storage could not be read, so some credentials may have no source: "+err.Error())
 	}
-	for i := range s.entries { // The browser may report a header after its request has ended.
-		learnSecretHeaders(s.redactor, &s.entries[i])
+	for i := range raw { // The browser may report a header after its request has ended.
+		learnSecretHeaders(s.redactor, &raw[i])
 	}
 	c := newCleaner(s.redactor)
-	clean := make([]netlog.Entry, len(s.entries))
-	for i := range s.entries {
-		clean[i] = c.entry(s.entries[i], tabID)
+	clean := make([]netlog.Entry, len(raw))
+	for i := range raw {
+		clean[i] = c.entry(raw[i], tabID)
 	}
 	pageURL := s.redactor.URL(r.page.URL())
-	tracer := apimodel.NewTracer(pageURL, s.entries, clean, places, s.redactor)
+	tracer := apimodel.NewTracer(pageURL, raw, clean, places, s.redactor)
 	if slices.ContainsFunc(tracer.Credentials, func(c netlog.Credential) bool {
 		return c.In != netlog.InCookie && c.Source == apimodel.Untraced || c.In == netlog.InHeader && c.Read == ""
 	}) {
-		tracer = apimodel.NewTracer(pageURL, s.entries, clean, append(places, readGlobals(ctx, r.page)...), s.redactor)
+		tracer = apimodel.NewTracer(pageURL, raw, clean, append(places, readGlobals(ctx, r.page)...), s.redactor)
 	}
 	out := Export{Log: netlog.Log{Entries: clean, Credentials: tracer.Credentials, Endpoints: apimodel.Endpoints(pageURL, clean, tracer)}}
 	for i := range clean {

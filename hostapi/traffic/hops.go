@@ -37,7 +37,8 @@ func (m *monitor) emit(event Event) {
 }
 
 func (m *monitor) begin(target page.Target, e *requestEvent) {
-	if strings.HasPrefix(e.Request.URL, "data:") || strings.HasPrefix(e.Request.URL, "blob:") || e.Type == "Preflight" {
+	if strings.HasPrefix(e.Request.URL, "data:") || strings.HasPrefix(e.Request.URL, "blob:") || e.Type == "Preflight" ||
+		e.Request.Fragment == ownFragment() {
 		return
 	}
 	var postData strings.Builder
@@ -49,7 +50,7 @@ func (m *monitor) begin(target page.Target, e *requestEvent) {
 	r := &Request{
 		ID: string(e.RequestID), Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(e.Type), FrameID: e.FrameID,
 		HasPostData: e.Request.HasPostData, Started: time.Now(),
-		monitor: m, target: target, documentURL: e.DocumentURL, loaderID: e.LoaderID, timestamp: e.Timestamp,
+		monitor: m, target: target, documentURL: e.DocumentURL, fragment: e.Request.Fragment, loaderID: e.LoaderID, timestamp: e.Timestamp,
 		stack: e.Initiator.Stack, headers: e.Request.Headers, lastSession: target.Session,
 	}
 	repeated := false

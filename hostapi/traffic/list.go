@@ -65,17 +65,20 @@ type Listing struct {
 // List searches the redacted text, so it cannot be used to confirm a secret.
 func (r *Recorder) List(ctx context.Context, filter Filter, limit int) Listing {
 	r.settle(ctx)
-	s := r.snapshot()
-	listing := Listing{Total: len(s.entries), Assets: s.assets, Gaps: s.gaps}
+	var s snapshot
+	r.locked(func() { s = r.snapshot() })
+	listing := Listing{Total: len(s.stored), Assets: s.assets, Gaps: s.gaps}
 	c, spellings := newCleaner(s.redactor), spellingsOf(filter.Query)
-	for _, e := range slices.Backward(s.entries) {
-		if filter.Method != "" && !strings.EqualFold(filter.Method, e.Method) || !filter.matchesStatus(&e) {
+	for _, x := range slices.Backward(s.stored) {
+		if !r.mayMatch(x, filter, spellings) {
 			continue
 		}
-		if _, found := search(&e, spellings); !found {
+		if filter.Query == "" && len(listing.Items) == limit {
+			listing.Matches++
 			continue
 		}
-		if filter.Query == "" {
+		var e netlog.Entry
+		if r.locked(func() { e = x.entry() }); filter.Query == "" {
 			e.Request, e.Response, e.Messages = netlog.Side{}, netlog.Side{}, nil
 		}
 		e = c.entry(e, 0)
@@ -89,6 +92,20 @@ func (r *Recorder) List(ctx context.Context, filter Filter, limit int) Listing {
 	}
 	slices.Reverse(listing.Items)
 	return listing
+}
+
+// mayMatch looks at the raw text, where the query may be found in a secret.
+func (r *Recorder) mayMatch(x *exchange, filter Filter, spellings []string) (found bool) {
+	if filter == (Filter{}) {
+		return true
+	}
+	var e netlog.Entry
+	r.locked(func() { e = x.outline() })
+	if filter.Method != "" && !strings.EqualFold(filter.Method, e.Method) || !filter.matchesStatus(&e) {
+		return false
+	}
+	_, found = search(&e, spellings)
+	return found
 }
 
 func itemOf(e *netlog.Entry, match string) Item {
@@ -140,13 +157,19 @@ func search(e *netlog.Entry, spellings []string) (match string, found bool) {
 // Get returns a request's line of network.jsonl, or nil. A long body is cut, since it has no file to go to.
 func (r *Recorder) Get(ctx context.Context, id string, tabID int) (line []byte) {
 	r.settle(ctx)
-	s := r.snapshot()
-	i := slices.IndexFunc(s.entries, func(e netlog.Entry) bool { return e.ID == id })
+	var e netlog.Entry
+	r.mu.Lock()
+	stored, redactor := r.stored(), r.redactor
+	i := slices.IndexFunc(stored, func(x *exchange) bool { return x.ID == id })
+	if i >= 0 {
+		e = stored[i].entry()
+	}
+	r.mu.Unlock()
 	if i < 0 {
 		return nil
 	}
-	learnSecretHeaders(s.redactor, &s.entries[i])
-	e := newCleaner(s.redactor).entry(s.entries[i], tabID)
+	learnSecretHeaders(redactor, &e)
+	e = newCleaner(redactor).entry(e, tabID)
 	e.Response = cutSide(e.Response, longestInlineChars)
 	bundle := sdk.NewBundle(func(_ string, data []byte) error {
 		line = append(line, data...)

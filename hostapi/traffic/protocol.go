@@ -38,6 +38,7 @@ type requestEvent struct {
 	Initiator   initiator         `json:"initiator"`
 	Request     struct {
 		URL             string                  `json:"url"`
+		Fragment        string                  `json:"urlFragment"`
 		Method          string                  `json:"method"`
 		Headers         headers                 `json:"headers"`
 		HasPostData     bool                    `json:"hasPostData"`

@@ -30,6 +30,7 @@ type Recorder struct {
 	open     map[network.RequestID]*exchange
 	since    time.Time // when the recording began
 	actions  actionLog
+	document *Request // the main frame's latest
 	// submitted has the addresses to which forms are about to navigate.
 	submitted map[string]bool
 }
@@ -48,6 +49,8 @@ type exchange struct {
 	bytes             int       // of bodies and messages
 	headerBytes       int
 	dropped           bool
+	twin              *exchange
+	single            bool // it can have no twin
 	// joined is set for a connection that is older than the recording, and address is then its URL.
 	joined  bool
 	address string
@@ -124,16 +127,6 @@ func (r *Recorder) ExtendTo(popup *page.Page) {
 	})
 }
 
-// BypassCache keeps the browser's cache out of the rest of a recording, if there is one. It does not block.
-func (r *Recorder) BypassCache() {
-	r.mu.Lock()
-	following := r.following
-	r.mu.Unlock()
-	if following != nil {
-		following.uncached.Do(func() { following.add(r.page.BypassCache()) })
-	}
-}
-
 // Stop ends the recording and keeps what it has. Responses that are still open are marked partial.
 func (r *Recorder) Stop(ctx context.Context) {
 	r.switching.Lock()
@@ -167,10 +160,8 @@ func (r *Recorder) stop(ctx context.Context) {
 func (r *Recorder) Clear() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, x := range r.buffer.ended {
-		x.dropped = true
-	}
-	r.buffer = &buffer{}
+	r.buffer.remove(func(*exchange) bool { return true })
+	r.buffer = &buffer{twins: r.buffer.twins}
 	if r.open == nil {
 		r.open, r.submitted = map[network.RequestID]*exchange{}, map[string]bool{}
 	}
@@ -188,9 +179,6 @@ func (r *Recorder) Recording() bool {
 	defer r.mu.Unlock()
 	return r.following != nil
 }
-
-// Count is the number of requests in the buffer.
-func (r *Recorder) Count() int { return len(r.snapshot().entries) }
 
 func (r *Recorder) follow(target page.Target, following *subscriptions) {
 	s := target.Session

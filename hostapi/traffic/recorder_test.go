@@ -169,6 +169,7 @@ func TestWorkersAreRecordedOnceWithTheirSource(t *testing.T) {
 		s.equal(path, []any{e.Worker, e.Request.Header("cookie"), e.Response.Body},
 			[]any{"http://127.0.0.1" + s.port + worker, "sid=«redacted»", `{"path":"` + path + `"}`})
 	}
+	s.equal("count", []int{s.recorder.Count(), s.recorder.List(t.Context(), Filter{}, 1).Matches}, []int{len(out.Log.Entries), len(out.Log.Entries)})
 	first := s.one(out, "/api/shared")
 	s.equal("shared", []string{first.Worker, first.Response.Body}, []string{"http://127.0.0.1" + s.port + "/shared.js", `{"path":"/api/shared"}`})
 	s.gap(out, "shared worker")

@@ -33,6 +33,7 @@ type Request struct {
 	chain       *chain
 	target      page.Target
 	documentURL string
+	fragment    string
 	loaderID    cdptypes.LoaderID
 	timestamp   float64             // on the browser's clock, in seconds
 	stack       *runtime.StackTrace // let go once the listeners have seen it
@@ -49,12 +50,14 @@ type Request struct {
 
 // Response is the start of an answer.
 type Response struct {
-	Status            int     `json:"status"`
-	StatusText        string  `json:"statusText"`
-	MimeType          string  `json:"mimeType"`
-	Charset           string  `json:"charset"`
-	FromServiceWorker bool    `json:"fromServiceWorker"`
-	Headers           headers `json:"headers"`
+	Status            int    `json:"status"`
+	StatusText        string `json:"statusText"`
+	MimeType          string `json:"mimeType"`
+	Charset           string `json:"charset"`
+	FromServiceWorker bool   `json:"fromServiceWorker"`
+	// WorkerSource is where a service worker got it: network, http-cache, cache-storage or fallback-code.
+	WorkerSource string  `json:"serviceWorkerResponseSource"`
+	Headers      headers `json:"headers"`
 }
 
 // chain is the hops that share a request id. The headers on the wire come in events of their own,
@@ -102,6 +105,26 @@ func (r *Request) Response() *Response {
 	response := *r.response
 	response.Headers = r.onTheWire(r.chain.received).over(response.Headers)
 	return &response
+}
+
+// status is 0 until the answer starts.
+func (r *Request) status() int {
+	r.monitor.mu.Lock()
+	defer r.monitor.mu.Unlock()
+	if r.response == nil {
+		return 0
+	}
+	return r.response.Status
+}
+
+// workerSource is for a request that has been answered. It is "" unless a service worker did that.
+func (r *Request) workerSource() string {
+	r.monitor.mu.Lock()
+	defer r.monitor.mu.Unlock()
+	if !r.response.FromServiceWorker {
+		return ""
+	}
+	return r.response.WorkerSource
 }
 
 // Stack is where the page's JavaScript was when it made the request, or nil. Only a listener to Sent can read it.

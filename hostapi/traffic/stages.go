@@ -13,6 +13,9 @@ func (r *Recorder) onEvent(e Event) {
 	}
 	r.mu.Lock()
 	x, redactor := r.open[e.Request.chain.id], r.redactor
+	if e.Stage == Answered {
+		r.noteSource(e.Request)
+	}
 	r.mu.Unlock()
 	switch {
 	case x == nil || x.Request != e.Request:
@@ -73,6 +76,7 @@ func (r *Recorder) begin(e Event) {
 		r.buffer.add(earlier)
 	}
 	r.open[request.chain.id] = x
+	r.buffer.twins.join(x)
 	r.mu.Unlock()
 	r.keepPostData(x, e)
 	if request.Type != "document" {
@@ -84,9 +88,11 @@ func (r *Recorder) answer(x *exchange) {
 	response := x.Response()
 	r.mu.Lock()
 	x.foreign = x.foreign && !isJSON(response.MimeType) && !isStream(response.MimeType)
-	unwanted := x.foreign && x.kind != netlog.WebSocket || x.target.Type == "service_worker" && isAsset(response.MimeType)
+	unwanted := x.foreign && x.kind != netlog.WebSocket || x.byServiceWorker() && isAsset(response.MimeType)
 	if unwanted {
 		r.skip(x)
+	} else if !x.byServiceWorker() && !response.FromServiceWorker {
+		r.buffer.twins.leave(x)
 	}
 	r.mu.Unlock()
 	if x.Type == "document" { // By now the page has surely reported the click that led here.

@@ -53,10 +53,12 @@ export default {
   timeoutMs: 180000,
   run: (args) => host.call("page.check", args),
   text({ url, drift, loginPage, loaded, selectors, endpoints, skipped = [], gaps = [], notes = [], report }, args) {
+    const gapLines = gaps.map((/** @type {Json} */ gap) => `Gap: ${gap.detail}`);
     if (loginPage) {
       return lines(
         `${url} is a login page, not the page that was captured, so nothing was compared.`,
         "Sign in first (from a shell: --steps, or a --profile that keeps the login), then check again.",
+        ...gapLines,
       );
     }
     /** @type {Json[]} */
@@ -71,7 +73,7 @@ export default {
       listDrift(skipped, unchecked),
       !args.script && `Endpoints: ${tallyStates(endpoints, ["ok", "changed", "moved", "unseen", "new"])}.`,
       listDrift(changed, endpointDrift),
-      ...gaps.map((/** @type {Json} */ gap) => `Gap: ${gap.detail}`),
+      ...gapLines,
       report && `Report: ${report}`,
     );
   },

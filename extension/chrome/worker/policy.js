@@ -25,8 +25,8 @@ const TAB_COMMANDS = new Set(
       getNavigationHistory handleJavaScriptDialog navigate navigateToHistoryEntry reload
       removeScriptToEvaluateOnNewDocument setInterceptFileChooserDialog setLifecycleEventsEnabled startScreencast
       stopLoading`,
-    Network: `configureDurableMessages disable enable getCookies getRequestPostData getResponseBody setCacheDisabled
-      setCookies setExtraHTTPHeaders streamResourceContent`,
+    Network: `configureDurableMessages disable enable getCookies getRequestPostData getResponseBody
+      setBypassServiceWorker setCacheDisabled setCookies setExtraHTTPHeaders streamResourceContent`,
     Target: "setAutoAttach",
   }).flatMap(([domain, names]) => names.split(/\s+/).map((name) => `${domain}.${name}`)),
 );
