@@ -19,6 +19,8 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 
+	"github.com/sitehand/sitehand/drivers/cdp"
+	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -70,7 +72,8 @@ type Response struct {
 
 // Client sends requests on behalf of a tab.
 type Client struct {
-	Jar http.CookieJar
+	Tab      *cdp.Session
+	Redactor *redact.Redactor
 	// Defaults are headers that a request has unless it sets them.
 	Defaults map[string]string
 	// Allow is asked about each URL, those of redirects too.
@@ -88,7 +91,10 @@ func (c Client) Send(ctx context.Context, request Request) (*Response, error) {
 		//nolint:gosec // the script asked for this
 		transport = &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
 	}
-	client := http.Client{Transport: transport, Jar: c.Jar, CheckRedirect: c.redirectPolicy(*cmp.Or(request.MaxRedirects, new(defaultMaxRedirects)))}
+	client := http.Client{
+		Transport:     cookieTransport{transport, c.Tab, c.Redactor},
+		CheckRedirect: c.redirectPolicy(*cmp.Or(request.MaxRedirects, new(defaultMaxRedirects))),
+	}
 	incoming, err := client.Do(outgoing)
 	if err != nil {
 		return nil, failure(ctx, request.URL, err)
@@ -138,6 +144,7 @@ func (c Client) build(ctx context.Context, request Request) (*http.Request, erro
 	for _, header := range request.Headers {
 		outgoing.Header.Set(header.Name, header.Value)
 	}
+	outgoing.Host = cmp.Or(outgoing.Header.Get("Host"), outgoing.Host)
 	// The transport undoes only the compression that it has asked for itself.
 	outgoing.Header.Del("Accept-Encoding")
 	return outgoing, c.check(outgoing.URL)

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -178,6 +179,33 @@ func TestScriptsHaveNoCookies(t *testing.T) {
 	p.refuse(t, `await page.setExtraHTTPHeaders({ cookie: "a=1" })`, fault.Denied, "Cookie")
 	p.refuse(t, `await page.request.get("`+p.origin+`/login", { headers: { Cookie: "a=1" } })`, fault.Denied, "Cookie")
 	p.refuse(t, `await page.route("**/*", (route) => route.fulfill({ headers: { "Set-Cookie": "a=1" } })); await page.reload()`, fault.Denied, "Set-Cookie")
+}
+
+func TestRequestKeepsCookiesByteForByte(t *testing.T) {
+	heard := make(chan string, 2)
+	mux := http.NewServeMux()
+	mux.Handle("/", browsertest.Files(map[string]string{"/": ""}))
+	mux.HandleFunc("/cart/set", func(w http.ResponseWriter, r *http.Request) {
+		w.Header()["Set-Cookie"] = []string{
+			`a={"n": 1, "dir": "C:\x"}; Path=/`, `b="tea"; Path=/; Max-Age=9999999999`, "c=茶; Path=/", "c=near", "d[]=1; Path=/", "gone=1", "gone=; Max-Age=0",
+		}
+		http.Redirect(w, r, "/cart/echo", http.StatusFound)
+	})
+	mux.HandleFunc("/cart/echo", func(_ http.ResponseWriter, r *http.Request) { heard <- r.Header.Get("Cookie") })
+	p := sitetest.Start(t).OpenTab(browsertest.ServeHandler(t, mux))
+	p.Do("browser_run_code", sitetest.Args{"code": `await page.request.get("/cart/set"); await fetch("/cart/echo")`})
+	want := []string{`a={"n": 1, "dir": "C:\x"}`, `b="tea"`, "c=near", "c=茶", "d[]=1"}
+	for _, sender := range []string{"page.request", "the tab"} {
+		header := <-heard
+		if !strings.HasPrefix(header, "c=near; ") || !slices.Equal(slices.Sorted(strings.SplitSeq(header, "; ")), want) {
+			t.Errorf("%s sent %s", sender, header)
+		}
+	}
+}
+
+func TestRequestSendsAHostHeader(t *testing.T) {
+	origin := browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Host) }))
+	open(t, "").expect(t, `return (await page.request.get("`+origin+`", { headers: { host: "shop.test" } })).text()`, "shop.test")
 }
 
 func TestPasswordsAreLearnedHoweverTheyAreEntered(t *testing.T) {
