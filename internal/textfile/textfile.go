@@ -2,9 +2,12 @@
 package textfile
 
 import (
+	"bytes"
+	"errors"
 	"io"
 	"os"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -15,6 +18,7 @@ import (
 const MaxBytes = 16 << 20
 
 // Read returns a file's text as UTF-8. A byte order mark chooses the encoding and is dropped.
+// Without one, only UTF-8 is taken: a guess at any other would put wrong text into a page.
 func Read(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -26,7 +30,10 @@ func Read(path string) (string, error) {
 
 // ReadFrom is Read for a stream, which messages call by name.
 func ReadFrom(source io.Reader, name string) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(encoding.UTF8Validator)), MaxBytes+1))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return "", fault.New(fault.InvalidArgument, "line %d of %s is not UTF-8. Save the file as UTF-8.", 1+bytes.Count(data, []byte("\n")), name)
+	}
 	if err != nil {
 		return "", unreadable(err)
 	}
