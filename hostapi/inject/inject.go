@@ -66,13 +66,18 @@ type Delivery struct {
 	// url is the script's name in stacks.
 	url    string
 	origin string
+	// lines are the source's, split once, as a script may log or throw a thousand times.
+	lines func() []string
 }
 
 var deliveries atomic.Int64
 
 // Prepare readies a script for the page's present site.
 func Prepare(p *page.Page, script Script) *Delivery {
-	return &Delivery{Script: script, url: "sitehand://inject/" + strconv.FormatInt(deliveries.Add(1), 10), origin: p.URL()}
+	return &Delivery{
+		Script: script, url: "sitehand://inject/" + strconv.FormatInt(deliveries.Add(1), 10), origin: p.URL(),
+		lines: sync.OnceValue(func() []string { return strings.Split(script.Source, "\n") }),
+	}
 }
 
 var launcher = sync.OnceValues(func() (string, error) { return scripts.Bundle("page/inject/launch.js") })
@@ -155,7 +160,7 @@ func ResultTooLarge() error {
 
 // hasLine tells the script's lines, counted from 1, from the launcher's.
 func (d *Delivery) hasLine(line int) bool {
-	return line >= 1 && line <= strings.Count(d.Source, "\n")+1
+	return line >= 1 && line <= len(d.lines())
 }
 
 // describe gives what was thrown, and the innermost place in the script.
@@ -166,11 +171,11 @@ func (d *Delivery) describe(thrown *runtime.ExceptionDetails) string {
 		line, _ := strconv.Atoi(frame[1])
 		column, _ := strconv.Atoi(frame[2])
 		if d.hasLine(line - 1) {
-			return text + Place(d.Source, line-1, column)
+			return text + placeAmong(d.lines(), line-1, column)
 		}
 	}
 	if stack != "" {
 		return text
 	}
-	return text + Place(d.Source, int(thrown.LineNumber), int(thrown.ColumnNumber)+1)
+	return text + placeAmong(d.lines(), int(thrown.LineNumber), int(thrown.ColumnNumber)+1)
 }

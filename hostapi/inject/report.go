@@ -75,6 +75,9 @@ func (d *Delivery) Watch(ctx context.Context, p *page.Page) (*Watcher, error) {
 func (w *Watcher) onPageEvent(event page.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.log.full {
+		return
+	}
 	switch event := event.(type) {
 	case page.Console:
 		// The browser's complaints about the launcher, as about a style that it then adds another way, would mislead.

@@ -50,7 +50,10 @@ const maxQuotedLine = 200
 // Place names a position in source, counted from 1, on a new line. It quotes a line whole or not at all,
 // since a secret that is cut cannot be redacted.
 func Place(source string, line, column int) string {
-	lines := strings.Split(source, "\n")
+	return placeAmong(strings.Split(source, "\n"), line, column)
+}
+
+func placeAmong(lines []string, line, column int) string {
 	switch {
 	case line < 1:
 		return ""
