@@ -173,8 +173,8 @@ func (h *Host) pageOfTab(browser drivers.Browser, tabID string) *ownedPage {
 
 // letGo closes the tab, or only detaches from it, and returns once the page is gone.
 func (h *Host) letGo(ctx context.Context, owned *ownedPage, closeTab bool) error {
-	// The tab of a page that has ended may be another page's by now.
-	if closeTab || owned.Err() == nil {
+	// The tab of a page that has ended may be another page's by now. If it is nobody's, it can still be closed.
+	if owned.Err() == nil || closeTab && h.pageOfTab(owned.Browser(), owned.Tab().ID) == nil {
 		if err := endTab(ctx, owned.Browser(), owned.Tab().ID, closeTab); err != nil && owned.Err() == nil {
 			return err
 		}
