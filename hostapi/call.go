@@ -3,6 +3,7 @@ package hostapi
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,13 +23,14 @@ type Call struct {
 	// waitRanOut says that some method has failed with TIMEOUT.
 	waitRanOut atomic.Bool
 
-	mu       sync.Mutex
-	ended    bool
-	turns    map[*ownedPage]turn
-	onPlaced func()
-	deferred []func()
-	images   []Image
-	notices  notices
+	mu         sync.Mutex
+	ended      bool
+	turns      map[*ownedPage]turn
+	onPlaced   func()
+	deferred   []func()
+	images     []Image
+	imageBytes int
+	notices    notices
 }
 
 // turn is a call's place in a page's queue.
@@ -195,10 +197,17 @@ func (c *Call) unstickAfter(patience time.Duration, p *page.Page) {
 	}
 }
 
-// AttachImage adds a picture to the reply.
+// maxImageBytes bounds the pictures of one reply, which a client reads as one message.
+const maxImageBytes = 32 << 20
+
+// AttachImage adds a picture to the reply, or a note if there is no room for it.
 func (c *Call) AttachImage(mime string, data []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.imageBytes += len(data); c.imageBytes > maxImageBytes {
+		c.notices.add(fmt.Sprintf("A reply holds %d MiB of pictures, so the later ones are left out. Take fewer in one call.", maxImageBytes>>20))
+		return
+	}
 	c.images = append(c.images, Image{mime, data})
 }
 

@@ -17,7 +17,12 @@ import (
 
 func init() { Register("page.steps", runSteps) }
 
-const maxSteps = 200
+const (
+	maxSteps       = 200
+	stepsTimeoutMs = 90000
+	// maxStepBytes bounds the values and pictures that the steps of one call hand back.
+	maxStepBytes = 64 << 20
+)
 
 // outcome is a step's result keys.
 type outcome = map[string]any
@@ -135,8 +140,12 @@ func runSteps(ctx context.Context, call *Call, args stepsArgs) (stepsResult, err
 	ctx, cancel := withTimeout(ctx, stepsTimeoutMs)
 	defer cancel()
 	result.observation, err = call.observe(ctx, p, args.Observe, func() error {
+		room := maxStepBytes
 		for index, next := range steps {
 			done, err := next.run(ctx, call, p)
+			if room -= bulkOf(done); err == nil && room < 0 {
+				err = fault.New(fault.Limit, "it ran, but the steps' values and pictures are over %d MiB. Return less, or split the steps.", maxStepBytes>>20)
+			}
 			if err != nil {
 				failure := fault.From(err)
 				result.Failure = &fault.Error{Code: failure.Code, Message: fmt.Sprintf("step %d (%s): %s", index+1, next.Op, failure.Message)}
@@ -154,7 +163,12 @@ func runSteps(ctx context.Context, call *Call, args stepsArgs) (stepsResult, err
 	return result, err
 }
 
-const stepsTimeoutMs = 90000
+// bulkOf is the size of a step's value or picture, which the page decides.
+func bulkOf(done outcome) int {
+	value, _ := done["value"].(json.RawMessage)
+	picture, _ := done["png"].([]byte)
+	return len(value) + len(picture)
+}
 
 // summarize gives a step's line, and under it what the step set off.
 func (c *Call) summarize(name string, done outcome) string {
