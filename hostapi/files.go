@@ -3,12 +3,11 @@ package hostapi
 import (
 	"context"
 	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/sitehand/sitehand/drivers"
 	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
-	"github.com/sitehand/sitehand/internal/textfile"
 )
 
 // Text files in the workspace, for plugins.
@@ -23,23 +22,13 @@ type textFile struct {
 }
 
 func readTextFile(_ context.Context, call *Call, args struct{ Path string }) (text string, err error) {
-	path, err := call.Session.Workspace().Resolve(args.Path)
-	if err != nil {
-		return "", err
-	}
-	return textfile.Read(path)
+	return call.Session.Workspace().ReadText(args.Path)
 }
 
 // writeTextFile makes or replaces a file, and returns its absolute path.
 func writeTextFile(ctx context.Context, call *Call, file textFile) (path string, err error) {
-	if path, err = call.Session.Workspace().Resolve(file.Path); err != nil {
-		return "", err
-	}
 	call.LearnCookies(ctx, file.Text)
-	if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
-		err = os.WriteFile(path, []byte(call.Session.Redactor().Text(file.Text)), 0o644)
-	}
-	return path, workspace.FileError(err)
+	return call.Session.Workspace().Replace(file.Path, strings.NewReader(call.Session.Redactor().Text(file.Text)))
 }
 
 // keepDownload copies a finished download into the workspace.

@@ -5,17 +5,18 @@
 package relay
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/textfile"
+	"github.com/sitehand/sitehand/internal/wholefile"
 )
 
 const tokenBytes = 32
@@ -68,14 +69,5 @@ func (p Pairing) Save(home string) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(home, ".bridge-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(append(data, '\n'))
-	if err = errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), PairingFile(home))
+	return wholefile.Write(PairingFile(home), bytes.NewReader(append(data, '\n')), 0o600)
 }

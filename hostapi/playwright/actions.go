@@ -188,7 +188,7 @@ func (t *Tab) SetInputFiles(ctx context.Context, args FilesArgs) (_ Result, err 
 		if file.Name != "" {
 			continue
 		}
-		if files[i].Path, _, err = t.findFile(file.Path); err != nil {
+		if files[i].Path, _, err = t.Workspace.FindFile(file.Path); err != nil {
 			return Result{}, err
 		}
 	}

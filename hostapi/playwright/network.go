@@ -20,12 +20,6 @@ import (
 	"github.com/sitehand/sitehand/scripts/plugins/netlog"
 )
 
-// exchange is a request that the script may ask about. The script's lock guards ended.
-type exchange struct {
-	*traffic.Request
-	ended bool
-}
-
 // Exchange is what network.js knows of a request and its response.
 type Exchange struct {
 	ID             string           `json:"id"`
@@ -98,8 +92,7 @@ func (t *Tab) onTraffic(e traffic.Event) {
 		return
 	}
 	t.mu.Lock()
-	known := &exchange{request, e.Stage == traffic.Finished || e.Stage == traffic.Failed}
-	t.exchanges[request.ID] = known
+	t.exchanges.note(request, e.Stage == traffic.Finished || e.Stage == traffic.Failed)
 	if request.Type == "document" && e.Stage == traffic.Answered {
 		t.documents[request.FrameID] = request
 	}
@@ -123,11 +116,14 @@ func (t *Tab) awaitExchange(ctx context.Context, args ExchangeArgs) (*traffic.Re
 	defer done()
 	var known *exchange
 	err := t.await(ctx, func() bool {
-		known = t.exchanges[args.ID]
+		known = t.exchanges.byID[args.ID]
 		return known != nil && (known.ended || args.Until == "response" && known.Response() != nil)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if known.Request == nil {
+		return nil, fault.New(fault.Limit, "%d requests have ended since this one. Ask about a request sooner.", maxEndedRequests)
 	}
 	return known.Request, nil
 }
@@ -203,7 +199,7 @@ func (t *Tab) Fetch(ctx context.Context, args FetchArgs) (response *apirequest.R
 	}
 	maps.Copy(defaults, guarded(t.Script, func() map[string]string { return t.extraHeaders }))
 	err = args.bound(ctx, func(ctx context.Context) error {
-		client := apirequest.Client{Jar: apirequest.TabJar(ctx, t.page.Session(), t.Redactor), Defaults: defaults, Allow: t.Workspace.MayRead}
+		client := apirequest.Client{Tab: t.page.Session(), Redactor: t.Redactor, Defaults: defaults, Allow: t.Workspace.MayRead}
 		response, err = client.Send(ctx, args.Request)
 		return err
 	})

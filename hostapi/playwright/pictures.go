@@ -105,7 +105,7 @@ func (t *Tab) Screenshot(ctx context.Context, args ShotArgs) ([]byte, error) {
 		t.Notify(fmt.Sprintf("A screenshot was cut at %d pixels, the greatest height at its width.", shot.Height))
 	}
 	if err == nil && args.Path != "" {
-		err = t.writeFile(args.Path, bytes.NewReader(shot.Data))
+		_, err = t.Workspace.Replace(args.Path, bytes.NewReader(shot.Data))
 	}
 	return shot.Data, err
 }

@@ -94,7 +94,8 @@ func (t *Tab) SaveDownload(ctx context.Context, args SaveArgs) (Result, error) {
 		return Result{}, workspace.FileError(err)
 	}
 	defer file.Close()
-	return Result{}, t.writeFile(args.Path, file)
+	_, err = t.Workspace.Replace(args.Path, file)
+	return Result{}, err
 }
 
 // CancelDownload stops a download that is under way.

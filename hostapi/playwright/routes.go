@@ -31,7 +31,7 @@ func (t *Tab) startRouting() error {
 
 func (t *Tab) onPaused(paused *route.Paused) {
 	id := string(paused.NetworkID)
-	isPaired := func() bool { return id == "" || t.exchanges[id] != nil }
+	isPaired := func() bool { return id == "" || t.exchanges.byID[id] != nil }
 	if guarded(t.Script, isPaired) {
 		t.sendRoute(paused)
 		return
@@ -50,7 +50,7 @@ func (t *Tab) sendRoute(paused *route.Paused) {
 		ID:  cmp.Or(string(paused.NetworkID), string(paused.RequestID)),
 		URL: request.URL, Method: request.Method, ResourceType: strings.ToLower(string(paused.ResourceType)), Frame: paused.FrameID,
 	}
-	if known := guarded(t.Script, func() *exchange { return t.exchanges[described.ID] }); known != nil {
+	if known := guarded(t.Script, func() *exchange { return t.exchanges.byID[described.ID] }); known != nil && known.Request != nil {
 		described.ResourceType = known.Type
 	}
 	var headers []netlog.Header

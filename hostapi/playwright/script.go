@@ -85,7 +85,7 @@ type Tab struct {
 
 	// The script's lock guards the rest.
 	wanted       map[string]bool
-	exchanges    map[string]*exchange
+	exchanges    exchanges
 	documents    map[cdptypes.FrameID]*traffic.Request
 	extraHeaders map[string]string
 	stopChoosers func()
@@ -103,7 +103,10 @@ func (s *Script) Tab(p *page.Page) *Tab {
 }
 
 func (s *Script) newTab(p *page.Page) *Tab {
-	t := &Tab{Script: s, page: p, wanted: map[string]bool{}, exchanges: map[string]*exchange{}, documents: map[cdptypes.FrameID]*traffic.Request{}}
+	t := &Tab{
+		Script: s, page: p, wanted: map[string]bool{},
+		exchanges: exchanges{byID: map[string]*exchange{}}, documents: map[cdptypes.FrameID]*traffic.Request{},
+	}
 	t.watchRequests = sync.OnceValue(t.startWatching)
 	s.atEnd(p.Listen(t.onPageEvent))
 	// A dialog from before the script is not the script's to dismiss, and fails its calls with DIALOG_OPEN.
