@@ -65,11 +65,17 @@ func init() {
 			op.contenders = append(op.contenders, floorExtension)
 			return op
 		}
-		return []operation{
+		ops := []operation{
 			small("click", timeClick), small("fill", timeFill), small("press", timePress), small("evaluate", timeEvaluate),
 			relayed("snapshot", r.site.article, 9, halfAgain, timeSnapshot),
 			relayed("capture", r.site.article, 5, halfAgain, timeCapture),
 		}
+		for _, app := range r.site.live {
+			op := relayed("navigate: "+app.name, app, 5, halfAgain, timeNavigation(app))
+			op.contenders = append(op.contenders, floorExtension)
+			ops = append(ops, op)
+		}
+		return ops
 	})
 }
 
