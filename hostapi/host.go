@@ -37,7 +37,7 @@ type Host struct {
 
 // NewHost removes what the browsers of an earlier hub left in the home. The caller holds the home's lock.
 func NewHost(home string) *Host {
-	go scripts.PageModules("invokeForHost") //nolint:errcheck // it indexes the scripts while a browser starts, and is asked again
+	go scripts.PageModules("invokeForHost") //nolint:errcheck // it links the scripts while a browser starts, and is asked again
 	h := &Host{
 		Home:     home,
 		sessions: map[*Session]bool{},

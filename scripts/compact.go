@@ -11,6 +11,7 @@ import (
 // is sent these scripts, and takes a third less time over them. It goes by lines, inside template strings too.
 func compact(source string) string {
 	var out strings.Builder
+	out.Grow(len(source))
 	inComment := false
 	for line := range strings.Lines(source) {
 		line = strings.TrimSpace(line)
@@ -24,7 +25,7 @@ func compact(source string) string {
 		}
 		for _, r := range line {
 			if r < utf8.RuneSelf {
-				out.WriteRune(r)
+				out.WriteByte(byte(r))
 				continue
 			}
 			for _, unit := range utf16.AppendRune(nil, r) {

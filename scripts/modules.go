@@ -27,6 +27,10 @@ var (
 
 // Link returns the modules that entry needs, each after those it imports, and entry last.
 func Link(files fs.FS, entry string) ([]Module, error) {
+	return link(entry, func(name string) (Module, error) { return readModule(files, name) })
+}
+
+func link(entry string, read func(name string) (Module, error)) ([]Module, error) {
 	var linked []Module
 	seen := map[string]bool{}
 	var visit func(name string) error
@@ -35,7 +39,7 @@ func Link(files fs.FS, entry string) ([]Module, error) {
 			return nil
 		}
 		seen[name] = true
-		module, err := readModule(files, name)
+		module, err := read(name)
 		if err != nil {
 			return err
 		}

@@ -193,12 +193,8 @@ func explain(frame *page.Frame, err error) error {
 
 // helperSource is an expression for a new mainWorldHelper.
 var helperSource = sync.OnceValues(func() (string, error) {
-	modules, err := scripts.PageModules("mainWorldHelper")
-	var source strings.Builder
-	for _, module := range modules {
-		source.WriteString(module.Source)
-	}
-	return "(()=>{" + source.String() + "return mainWorldHelper})()", err
+	source, err := scripts.Bundle("page/mainworld/helper.js")
+	return "(()=>{" + source + "return mainWorldHelper})()", err
 })
 
 // helpers holds the helper of each frame's present document.

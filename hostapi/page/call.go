@@ -68,7 +68,6 @@ func (f *Frame) Start(ctx context.Context, function string, args ...any) (Starte
 	if err != nil {
 		return Started{}, err
 	}
-	w.enter(ctx, function)
 	return w.start(invocation{function: function, Args: args}, nil)
 }
 
@@ -100,7 +99,6 @@ func (f *Frame) invoke(ctx context.Context, call invocation, out any) (err error
 }
 
 func (w *world) invoke(ctx context.Context, call invocation, out any) error {
-	w.enter(ctx, call.function)
 	refs := &w.frame.page.refs
 	if call.minting {
 		if err := refs.lock(ctx); err != nil {
@@ -131,7 +129,7 @@ func (w *world) start(call invocation, nodes []*runtime.CallArgument) (Started, 
 	if err == nil {
 		request, err = jsonx.Marshal(string(request))
 	}
-	installs, installErr := w.install(call.function)
+	modules, installErr := w.install(call.function)
 	if err = cmp.Or(err, installErr); err != nil {
 		return Started{}, err
 	}
@@ -147,7 +145,7 @@ func (w *world) start(call invocation, nodes []*runtime.CallArgument) (Started, 
 			return 0, w.explain(err)
 		}
 		if result.ExceptionDetails != nil {
-			return 0, scriptFailure(ctx, installs, result.ExceptionDetails)
+			return 0, w.scriptFailure(ctx, modules, result.ExceptionDetails)
 		}
 		var text string
 		if err := jsonx.Unmarshal(result.Result.Value, &text); err != nil {

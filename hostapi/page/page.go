@@ -41,8 +41,6 @@ type Page struct {
 	// forDownload marks a popup that turned out to be a download, and so is no news.
 	forDownload atomic.Bool
 	heldBy      atomic.Pointer[Dialog]
-	// modulesLoading counts the scripts of page modules that have not been answered.
-	modulesLoading atomic.Int32
 
 	targetHooks notify.List[Target]
 	states      states.Set

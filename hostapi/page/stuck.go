@@ -45,10 +45,6 @@ func (p *Page) silentAmong(patience time.Duration, targets []Target) (silent []T
 	if excused() {
 		return nil
 	}
-	if p.modulesLoading.Load() > 0 {
-		// If the renderer is only slow, a stop would land on them, and a document cannot load a module twice.
-		patience = max(patience, answerPatience)
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	probes := map[Target]cdp.Pending[runtime.EvaluateResult]{}
