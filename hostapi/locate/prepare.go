@@ -78,16 +78,22 @@ func linkChild(ctx context.Context, frame *page.Frame) (Reach, error) {
 }
 
 func firstCensus(ctx context.Context, frame *page.Frame) (census Census, err error) {
-	if session := frame.Session(); session != frame.Parent().Session() {
-		stuck, patience := &processOf(frame.Page(), session).stuck, framePatience
-		if stuck.Load() {
-			patience = stuckPatience
-		}
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, patience, ErrStuck)
-		defer cancel()
-		defer func() { stuck.Store(errors.Is(err, ErrStuck)) }()
-	}
-	err = frame.Call(ctx, "takeCensus", &census)
+	err = UnlessStuck(ctx, frame, func(ctx context.Context) error { return frame.Call(ctx, "takeCensus", &census) })
 	return census, err
+}
+
+// UnlessStuck asks a child frame something, and gives up with ErrStuck if it has a process of its own that does not answer.
+func UnlessStuck(ctx context.Context, frame *page.Frame, ask func(context.Context) error) error {
+	if frame.Session() == frame.Parent().Session() {
+		return ask(ctx)
+	}
+	stuck, patience := &processOf(frame.Page(), frame.Session()).stuck, framePatience
+	if stuck.Load() {
+		patience = stuckPatience
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, ErrStuck)
+	defer cancel()
+	err := ask(ctx)
+	stuck.Store(errors.Is(err, ErrStuck))
+	return err
 }
