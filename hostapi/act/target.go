@@ -42,13 +42,6 @@ func Named(p *page.Page, selector string) Target {
 	}}
 }
 
-// Exactly is the target that is one element.
-func Exactly(element page.Element, patience time.Duration) Target {
-	return Target{Page: element.Frame.Page(), Fixed: true, Patience: patience, Find: func(context.Context) (page.Element, error) {
-		return element, nil
-	}}
-}
-
 // NotYet is an attempt that had no effect, and may succeed once the page has changed. It says what was seen.
 type NotYet string
 
