@@ -2,14 +2,11 @@ package hostapi
 
 import (
 	"context"
-	"errors"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/sitehand/sitehand/hostapi/overlay"
 	"github.com/sitehand/sitehand/hostapi/page"
-	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/jsonx"
 )
@@ -68,18 +65,9 @@ func logPick(session *Session, pick overlay.Pick) error {
 	if err != nil {
 		return err
 	}
-	path, err := session.Workspace().Resolve(filepath.Join(root, "picks.jsonl"))
-	if err != nil {
-		return err
-	}
 	entry, err := jsonx.Marshal(pick)
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
-	if err == nil {
-		_, err = file.Write(append(session.Redactor().JSON(entry), '\n'))
-		err = errors.Join(err, file.Close())
-	}
-	return workspace.FileError(err)
+	return session.Workspace().Append(filepath.Join(root, "picks.jsonl"), append(session.Redactor().JSON(entry), '\n'))
 }

@@ -171,5 +171,5 @@ func readText(path string) (string, error) {
 	if path == "-" {
 		return textfile.ReadFrom(os.Stdin, "standard input")
 	}
-	return textfile.Read(path)
+	return textfile.ReadAny(path)
 }

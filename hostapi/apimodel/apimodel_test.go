@@ -3,6 +3,7 @@ package apimodel
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -106,6 +107,9 @@ func TestEntriesAreReadBackFromABundle(t *testing.T) {
 	inline.Request.Chars, apart.Response.Body, apart.Response.HasBody = 0, "[1]", true
 	if want := []netlog.Entry{inline, apart}; err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
+	}
+	if got, err := ParseEntries([]byte(lines), fstest.MapFS{"bodies/b.json": {Mode: fs.ModeNamedPipe}}); err != nil || got[1].Response.HasBody {
+		t.Errorf("a pipe was read as a body: %+v, %v", got, err)
 	}
 	if _, err := ParseEntries([]byte("{}\n{"), nil); !fault.Is(err, fault.InvalidArgument) || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("got %v", err)

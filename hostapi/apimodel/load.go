@@ -48,9 +48,15 @@ func (s storedSide) side(bundle fs.FS) netlog.Side {
 	}
 	if s.Body != nil {
 		side.Body, side.HasBody = *s.Body, true
-	} else if side.BodyRef != "" {
+	} else if side.BodyRef != "" && isFile(bundle, side.BodyRef) {
 		body, err := fs.ReadFile(bundle, side.BodyRef)
 		side.Body, side.HasBody = string(body), err == nil
 	}
 	return side
+}
+
+// isFile keeps a pipe from being opened, which would wait for ever.
+func isFile(bundle fs.FS, name string) bool {
+	info, err := fs.Stat(bundle, name)
+	return err == nil && info.Mode().IsRegular()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sitehand/sitehand/internal/fault"
+	"github.com/sitehand/sitehand/internal/wholefile"
 )
 
 // Drift is the outcome of holding a bundle against the live site. Its text must be redacted already.
@@ -39,6 +40,9 @@ type EndpointDrift struct {
 // The caller has checked that it may write in bundleDir, and explains the errors of the file system.
 func AddDrift(bundleDir string, drift Drift) (string, error) {
 	path := filepath.Join(bundleDir, FileName)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // reading a pipe would wait for ever
+		return "", fault.New(fault.InvalidArgument, "%s is not a file, so it cannot show the drift. Capture the page again.", path)
+	}
 	page, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
@@ -52,22 +56,8 @@ func AddDrift(bundleDir string, drift Drift) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := replaceFile(path, before+strings.TrimSpace(block)+after); err != nil {
+	if err := wholefile.Write(path, strings.NewReader(before+strings.TrimSpace(block)+after), 0o666); err != nil {
 		return "", err
 	}
 	return path, nil
-}
-
-// replaceFile renames, so that the report is never half written and a link in its place is not followed.
-func replaceFile(path, content string) error {
-	dir, err := os.MkdirTemp(filepath.Dir(path), ".report-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	draft := filepath.Join(dir, FileName)
-	if err := os.WriteFile(draft, []byte(content), 0o666); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -25,7 +26,7 @@ func (w Workspace) FindFile(path string) (resolved string, size int64, err error
 
 // ReadText reads a text file of the workspace, however it was saved.
 func (w Workspace) ReadText(path string) (string, error) {
-	resolved, _, err := w.FindFile(path)
+	resolved, err := w.Resolve(path)
 	if err != nil {
 		return "", err
 	}
@@ -34,18 +35,37 @@ func (w Workspace) ReadText(path string) (string, error) {
 
 // Replace makes or replaces a file, with its folders, and returns its real path. A failure leaves the earlier file as it was.
 func (w Workspace) Replace(path string, content io.Reader) (string, error) {
-	resolved, err := w.Resolve(path)
+	resolved, mode, err := w.prepareToWrite(path)
 	if err != nil {
 		return "", err
 	}
-	mode := fs.FileMode(0o666)
+	return resolved, FileError(wholefile.Write(resolved, content, mode))
+}
+
+// Append adds to the end of a file, which it makes if need be.
+func (w Workspace) Append(path string, data []byte) error {
+	resolved, mode, err := w.prepareToWrite(path)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(resolved, os.O_WRONLY|os.O_CREATE|os.O_APPEND, mode)
+	if err != nil {
+		return FileError(err)
+	}
+	_, err = file.Write(data)
+	return FileError(cmp.Or(err, file.Close()))
+}
+
+// prepareToWrite makes a file's folders, and returns its real path and the mode that it has or should get.
+func (w Workspace) prepareToWrite(path string) (resolved string, mode fs.FileMode, err error) {
+	if resolved, err = w.Resolve(path); err != nil {
+		return "", 0, err
+	}
+	mode = 0o666
 	if earlier, err := os.Stat(resolved); err == nil {
 		if mode = earlier.Mode().Perm(); !earlier.Mode().IsRegular() || mode&0o200 == 0 {
-			return "", fault.New(fault.Denied, "%s is read-only, or not a file. Give another path.", resolved)
+			return "", 0, fault.New(fault.Denied, "%s is read-only, or not a file. Give another path.", resolved)
 		}
 	}
-	if err = os.MkdirAll(filepath.Dir(resolved), 0o755); err == nil {
-		err = wholefile.Write(resolved, content, mode)
-	}
-	return resolved, FileError(err)
+	return resolved, mode, FileError(os.MkdirAll(filepath.Dir(resolved), 0o755))
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
-func TestAPipeIsNeitherReadNorReplaced(t *testing.T) {
+func TestAPipeIsNeitherReadNorWritten(t *testing.T) {
 	w := newWorkspace(t)
 	if err := syscall.Mkfifo(filepath.Join(w.Root, "pipe.js"), 0o600); err != nil {
 		t.Fatal(err)
@@ -25,6 +25,9 @@ func TestAPipeIsNeitherReadNorReplaced(t *testing.T) {
 	}
 	if _, err := w.Replace("pipe.js", strings.NewReader("x")); codeOf(err) != fault.Denied {
 		t.Errorf("writing gave %v", err)
+	}
+	if err := w.Append("pipe.js", []byte("x")); codeOf(err) != fault.Denied {
+		t.Errorf("appending gave %v", err)
 	}
 }
 

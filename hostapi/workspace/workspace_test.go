@@ -43,9 +43,10 @@ func TestResolveStaysInside(t *testing.T) {
 		"new/file.txt": "", w.Root: "", "out/work/file": "", "..file": "",
 		"..": fault.Denied, "../work2/file": fault.Denied, "out/file": fault.Denied, "/": fault.Denied,
 		"state/bridge.json": fault.Denied, "dangling": fault.InvalidArgument, "dangling/file": fault.InvalidArgument,
+		strings.Repeat("a/", maxPathBytes): fault.Limit,
 	} {
 		if _, err := w.Resolve(path); codeOf(err) != want {
-			t.Errorf("%s: %v, want %q", path, err, want)
+			t.Errorf("%.80s: %v, want %q", path, err, want)
 		}
 	}
 }

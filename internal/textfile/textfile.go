@@ -19,7 +19,16 @@ const MaxBytes = 16 << 20
 
 // Read returns a file's text as UTF-8. A byte order mark chooses the encoding and is dropped.
 // Without one, only UTF-8 is taken: a guess at any other would put wrong text into a page.
+// It refuses a pipe or a device, which might keep it waiting for ever.
 func Read(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fault.New(fault.InvalidArgument, "%s is not a file. Name a file that exists and that you can read.", path)
+	}
+	return ReadAny(path)
+}
+
+// ReadAny is Read for a command line, where a shell may name a pipe, as it does for <(...).
+func ReadAny(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", unreadable(err)

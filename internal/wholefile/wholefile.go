@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// Write makes or replaces the file, whose folder must exist.
+// Write makes or replaces the file, whose folder must exist. A link in its place is not followed.
 func Write(path string, content io.Reader, mode fs.FileMode) error {
 	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".sitehand-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/sitehand/sitehand/hostapi/inject"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/internal/fault"
-	"github.com/sitehand/sitehand/internal/textfile"
 	"github.com/sitehand/sitehand/runtime/worker"
 )
 
@@ -107,16 +106,12 @@ func (in *injection) read() (err error) {
 }
 
 func (in *injection) readFile() error {
-	path, err := in.call.Session.Workspace().Resolve(in.File)
-	if err != nil {
-		return err
-	}
-	text, err := textfile.Read(path)
-	switch isCSS := strings.EqualFold(filepath.Ext(path), ".css"); {
+	text, err := in.call.Session.Workspace().ReadText(in.File)
+	switch isCSS := strings.EqualFold(filepath.Ext(in.File), ".css"); {
 	case err != nil:
 		return err
 	case strings.TrimSpace(text) == "":
-		return fault.New(fault.InvalidArgument, "%s is empty. Save it, then inject it again.", path)
+		return fault.New(fault.InvalidArgument, "%s is empty. Save it, then inject it again.", in.File)
 	case isCSS && in.CSS == nil:
 		in.CSS = &text
 	case !isCSS && in.JS == "":
