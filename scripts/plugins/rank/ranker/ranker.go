@@ -30,14 +30,34 @@ type choice struct {
 // Rank gives selectors to the wanted elements of a tree. They do not depend on which others are wanted.
 func Rank(tree *record.Tree) *record.Ranking {
 	r := newRanker(tree)
-	for e := range int32(len(r.elements)) {
-		if r.choose(e); r.node(e).Is(record.Wanted) {
-			r.publish(e)
+	for e, needed := range r.neededElements() {
+		if !needed {
+			continue
+		}
+		if r.choose(int32(e)); r.node(int32(e)).Is(record.Wanted) {
+			r.publish(int32(e))
 		}
 	}
 	r.addLocators()
 	r.addLists()
 	return r.out
+}
+
+// neededElements marks those that are wanted, and all that a selector of theirs may hang on.
+func (r *ranker) neededElements() []bool {
+	needed := make([]bool, len(r.elements))
+	for e := int32(len(needed)) - 1; e >= 0; e-- {
+		el := &r.elements[e]
+		needed[e] = needed[e] || r.node(e).Is(record.Wanted)
+		if !needed[e] || el.parent == none {
+			continue
+		}
+		needed[el.parent] = true
+		if r.followsOtherTag(el) {
+			needed[el.previous] = true
+		}
+	}
+	return needed
 }
 
 func newRanker(tree *record.Tree) *ranker {

@@ -129,7 +129,7 @@ func verify(t interface{ Fatalf(string, ...any) }, tree *record.Tree) {
 	}
 }
 
-func TestCountsAreRightOnAnyPage(t *testing.T) {
+func anyPage(t *rapid.T) *record.Tree {
 	pieces := []string{
 		"<div>", "</div>", "<div class=a>", "<div class='a b'>", "<span class=b>", "</span>", "<section id=x>", "</section>",
 		"<a href=/x>x</a>", "<a href='/x?t=1'>y</a>", "<a class=Card_main__a1B2c>", "</a>", "<i class=MyCard_main__z9Y8x></i>",
@@ -140,8 +140,39 @@ func TestCountsAreRightOnAnyPage(t *testing.T) {
 		"<div id=cart class=cart-box>", "<div class=cart-box>", "<input title=Cut data-do=cut class=a>",
 		strings.Repeat("<div class=a>t</div>", 30),
 	}
+	return treetest.Parse(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 10, 120).Draw(t, "page"), ""))
+}
+
+func TestCountsAreRightOnAnyPage(t *testing.T) {
+	property.Check(t, func(t *rapid.T) { verify(t, anyPage(t)) })
+}
+
+func TestAnElementRanksTheSameAlone(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		verify(t, treetest.Parse(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 10, 120).Draw(t, "page"), "")))
+		tree := anyPage(t)
+		var wanted []int32
+		for i := range int32(len(tree.Nodes)) {
+			if tree.Nodes[i].Is(record.Wanted) {
+				wanted = append(wanted, i)
+			}
+		}
+		node := rapid.SampledFrom(wanted).Draw(t, "node")
+		answers := func() []string {
+			ranking := Rank(tree)
+			all := []string{ranking.Prefix(tree, node), ranking.Get(ranking.Nodes[node].Locator)}
+			for _, c := range ranking.Of(node) {
+				all = append(all, fmt.Sprint(ranking.Get(c.Selector), c.Score, c.Fragile, ranking.Get(c.Reason)))
+			}
+			return all
+		}
+		amongAll := answers()
+		for _, i := range wanted {
+			tree.Nodes[i].Flags &^= record.Wanted
+		}
+		tree.Want(node)
+		if alone := answers(); !slices.Equal(alone, amongAll) {
+			t.Fatalf("alone it has %q, and among all %q", alone, amongAll)
+		}
 	})
 }
 

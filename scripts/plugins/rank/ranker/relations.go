@@ -91,7 +91,7 @@ func (r *ranker) tryNeighbours(e int32) {
 		return
 	}
 	own, ownCost := r.outline(e)
-	if previous := el.previous; previous != none && r.elements[previous].tag.clue != el.tag.clue {
+	if previous := el.previous; r.followsOtherTag(el) {
 		if known := &r.choices[previous]; !known.fragile && known.kind != byNeighbour && known.kind != byTag {
 			r.offer(&plan{cost: known.cost + costNeighbour + ownCost, anchor: previous, join: after, own: own, kind: byNeighbour})
 		}
@@ -109,6 +109,10 @@ func (r *ranker) tryNeighbours(e int32) {
 		p := plan{cost: cost, own: own, landmark: r.landmarkOf(next, m), witness: next, followedBy: true, kind: byNeighbour}
 		r.offerInside(e, p, r.gapAround(m, p.landmark, next, next+1), cl.exposure)
 	}
+}
+
+func (r *ranker) followsOtherTag(el *element) bool {
+	return el.previous != none && r.elements[el.previous].tag.clue != el.tag.clue
 }
 
 // leansOn reports whether the best selector of an anchor knows it by a clue of e.
