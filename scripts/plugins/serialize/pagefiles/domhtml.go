@@ -22,12 +22,17 @@ const inertHead = `<!doctype html><meta charset="utf-8"><meta http-equiv="Conten
 // WriteDOMHTML writes dom.html, and adds a gap to the record if it had to cut it.
 // Shadow roots become declarative templates, and a frame's document its srcdoc.
 func WriteDOMHTML(f *sdk.File, r *record.Record) {
-	w := htmlWriter{Tree: r.Tree, f: f.Raw(inertHead)}
+	w := htmlWriter{Tree: r.Tree, f: f.Raw(inertHead), pending: make([]byte, 0, min(len(r.Tree.Data)+32*len(r.Tree.Nodes), maxHTMLChars))}
 	scope := int32(r.Meta.Scope)
 	if r.Tree.Tag(scope) == "body" && r.Tree.Host(scope) == record.None && bytesBefore(r.Tree, scope) <= maxHeadBytes {
 		scope = 0 // the head has the styles and metadata that explain the body
 	}
 	w.node(scope)
+	if w.chars == 0 { // Fewer bytes than the limit need not be counted, which is slow.
+		f.Raw(sdk.View(w.pending))
+	} else {
+		w.flush()
+	}
 	if w.chars > maxHTMLChars {
 		f.Raw("\n… truncated (").Int(w.chars).Raw(" chars)")
 		r.Meta.Gaps = append(r.Meta.Gaps, record.Gap{Area: "dom", Detail: "dom.html is cut at " + strconv.Itoa(maxHTMLChars) +
@@ -48,9 +53,10 @@ func bytesBefore(tree *record.Tree, node int32) (size int) {
 
 type htmlWriter struct {
 	*record.Tree
-	f      *sdk.File
-	chars  int
-	frames int // how many srcdoc attributes are open
+	f       *sdk.File
+	pending []byte
+	chars   int // before pending
+	frames  int // how many srcdoc attributes are open
 }
 
 func (w *htmlWriter) node(i int32) {
@@ -193,13 +199,21 @@ func (w *htmlWriter) escaped(text string, inAttribute bool) {
 	w.raw(text[start:])
 }
 
-// raw escapes markup once for each srcdoc around it, and counts what it cannot write.
+// raw escapes markup once for each srcdoc around it.
 func (w *htmlWriter) raw(markup string) {
 	for range w.frames {
 		markup = strings.ReplaceAll(strings.ReplaceAll(markup, "&", "&amp;"), "'", "&#39;")
 	}
-	if room := maxHTMLChars - w.chars; room > 0 {
-		w.f.Raw(sdk.Cut(markup, room))
+	if w.pending = append(w.pending, markup...); len(w.pending) > maxHTMLChars {
+		w.flush()
 	}
-	w.chars += utf8.RuneCountInString(markup)
+}
+
+// flush also counts what it cannot write.
+func (w *htmlWriter) flush() {
+	if room := maxHTMLChars - w.chars; room > 0 {
+		w.f.Raw(sdk.Cut(sdk.View(w.pending), room))
+	}
+	w.chars += utf8.RuneCountInString(sdk.View(w.pending))
+	w.pending = w.pending[:0]
 }
