@@ -91,12 +91,18 @@ func settle(ctx context.Context, call *Call, recorder *traffic.Recorder, settleM
 		settleMs = new(float64(call.Session.Settings().SettleMs))
 	}
 	recording := recorder.Recording()
+	if *settleMs <= 0 {
+		if !recording {
+			recorder.Reset(call.Session.Redactor())
+		}
+		return nil
+	}
 	if !recording {
 		if err := recorder.Start(ctx, call.Session.Redactor()); err != nil {
 			return err
 		}
 	}
-	settling, cancel := context.WithTimeout(ctx, time.Duration(min(max(*settleMs, 0), maxSettleMs))*time.Millisecond)
+	settling, cancel := context.WithTimeout(ctx, time.Duration(min(*settleMs, maxSettleMs))*time.Millisecond)
 	defer cancel()
 	if !recording {
 		<-settling.Done()

@@ -79,10 +79,15 @@ func (r *Recorder) Start(ctx context.Context, redactor *redact.Redactor) error {
 	return nil
 }
 
+// Reset is Start for a recording of no length, which asks nothing of the browser.
+func (r *Recorder) Reset(redactor *redact.Redactor) {
+	r.locked(func() { r.redactor = redactor })
+	r.Clear()
+}
+
 // restart reports whether it began a recording. It needs the switching lock, and does not block.
 func (r *Recorder) restart(redactor *redact.Redactor) bool {
-	r.locked(func() { r.redactor = redactor })
-	if r.Clear(); r.following != nil {
+	if r.Reset(redactor); r.following != nil {
 		return false
 	}
 	following := &subscriptions{}
