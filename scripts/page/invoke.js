@@ -25,7 +25,20 @@ export function invokeForHost(run, request, nodes) {
 
 /** @param {unknown} value */
 function encodeReply(value) {
-  return `${nextRefNumber()}${typeof value === "string" ? `s${value}` : `j${JSON.stringify(value ?? null)}`}`;
+  const reply = typeof value === "string" ? `s${value}` : `j${mostlyAscii(JSON.stringify(value ?? null))}`;
+  return `${nextRefNumber()}${reply}`;
+}
+
+/**
+ * Chrome passes on a string twice as fast if all of it is ASCII. Escaping pays unless much of it is not.
+ * @param {string} json
+ */
+function mostlyAscii(json) {
+  const tooMany = (json.length >> 4) + 2;
+  const parts = json.split(/([\u0080-\uffff])/, tooMany);
+  if (parts.length === tooMany) return json;
+  for (let i = 1; i < parts.length; i += 2) parts[i] = `\\u${parts[i].charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return parts.join("");
 }
 
 /** @param {unknown} error */
