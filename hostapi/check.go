@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sitehand/sitehand/hostapi/capture"
 	"github.com/sitehand/sitehand/hostapi/check"
@@ -45,21 +46,34 @@ func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkRes
 		result.Bundle = filepath.Join(files.Root, args.Bundle)
 	}
 	result.Bundle = check.Folder(result.Bundle)
-	bundle, err := check.ReadBundle(result.Bundle)
+	meta, err := check.ReadMeta(result.Bundle)
 	if err != nil {
 		return result, err
 	}
+	dir := result.Bundle
+	readBundle := sync.OnceValues(func() (*check.Bundle, error) { return check.ReadBundle(dir) })
+	go func() { _, _ = readBundle() }() // while the page is read
 	script, err := readCheckedScript(files, args.Script)
 	if err != nil {
 		return result, err
 	}
-	p, url, err := call.pageToCheck(ctx, args, bundle.Meta)
+	p, url, err := call.pageToCheck(ctx, args, meta)
 	if err != nil {
 		return result, err
 	}
+	if result.Loaded = url != ""; result.Loaded {
+		if _, err := readBundle(); err != nil { // A damaged bundle is no reason to open or load anything.
+			return result, err
+		}
+		if args.PageRef == (PageRef{}) { // A page that the caller did not name is never navigated.
+			if p, err = call.scratchPage(ctx, p); err != nil {
+				return result, err
+			}
+		}
+	}
 	source, recorder := call.captureSource(p), traffic.Of(p)
 	source.Runner.Warm()
-	if result.Loaded = url != ""; result.Loaded {
+	if result.Loaded {
 		if !recorder.Recording() {
 			defer recorder.Stop(context.WithoutCancel(ctx))
 		}
@@ -77,16 +91,27 @@ func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkRes
 	if err != nil {
 		return result, err
 	}
-	live, err := source.Read(ctx, capture.ReadOptions{MaxNodes: max(capture.DefaultMaxNodes, 2*bundle.Nodes)})
+	var comparison *check.Comparison
+	live, err := source.Read(ctx, capture.ReadOptions{
+		MaxNodes: max(capture.DefaultMaxNodes, 2*meta.Nodes),
+		WhileRanking: func(live *record.Record) {
+			if bundle, err := readBundle(); err == nil {
+				comparison = check.Compare(bundle, live)
+			}
+		},
+	})
 	if err != nil {
 		return result, err
 	}
 	defer live.Close(ctx)
+	if _, err := readBundle(); err != nil {
+		return result, err
+	}
 	for _, detail := range recorder.WorkerGaps() {
 		live.Meta.Gaps = append(live.Meta.Gaps, record.Gap{Area: "network", Detail: detail})
 		result.Notes = slices.DeleteFunc(result.Notes, func(note string) bool { return note == detail })
 	}
-	if result.Result, err = check.Run(ctx, bundle, live, called.Log.Endpoints, script); err == nil && !result.LoginPage {
+	if result.Result, err = comparison.Run(ctx, live, called.Log.Endpoints, script); err == nil && !result.LoginPage {
 		result.addReport(files)
 	}
 	return result, err
@@ -121,8 +146,8 @@ func readCheckedScript(files workspace.Workspace, given string) (*check.Script, 
 	return &script, err
 }
 
-// pageToCheck returns the page, and the address to load in it or "" to take it as it stands.
-// A page that the caller did not name is never navigated. Nor is it trusted at the bundle's own address,
+// pageToCheck returns the page if there is one, and the address to load or "" to take the page as it stands.
+// A page that the caller did not name is not trusted at the bundle's own address,
 // where it may be the very document that was captured, which would show no drift.
 func (c *Call) pageToCheck(ctx context.Context, args checkArgs, meta check.Meta) (p *page.Page, url string, err error) {
 	named := args.PageRef != PageRef{}
@@ -144,10 +169,6 @@ func (c *Call) pageToCheck(ctx context.Context, args checkArgs, meta check.Meta)
 	if err == nil {
 		url, err = c.Session.Workspace().CheckURL(url)
 	}
-	if err != nil || named {
-		return p, url, err
-	}
-	p, err = c.scratchPage(ctx, p)
 	return p, url, err
 }
 

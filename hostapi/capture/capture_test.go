@@ -1,6 +1,7 @@
 package capture_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,7 +95,7 @@ func TestNoSecretReachesAnyFile(t *testing.T) {
 		"Lk9Jh5Gf1Ds7Ap3Oi6Uy", "correct-Horse-42", "4242424242424242", "Xc4Vb8Nm2Qw6Er0Ty3Ui", "Pl1Ok5Ij9Uh3Yg7Tf2Rd", "shown-Password-77",
 		"Ty6Gh2Bn8Uj4Mk0Ol7Ws3Ed9",
 	}
-	markup := `<title>Hello $0</title><p title="$0">Early $0, $1, $6, $8 and $10</p><meta name="csrf-token" content="$0">
+	markup := `<title>Hello $0</title><p title="$0">Early $0, $1, $5, $6, $8 and $10</p><meta name="csrf-token" content="$0">
 		<input type="hidden" name="authenticity_token" value="$1"><input type="hidden" name="product_id" value="991827">
 		<a href="/next?page=2&access_token=$2#id_token=$3">Next</a><div data-api-key="$4" data-author="Ada Lovelace"></div>
 		<script type="application/json">{"sessionCount": 12345678, "apiKey": "$5"}</script>
@@ -120,6 +121,19 @@ func TestNoSecretReachesAnyFile(t *testing.T) {
 			t.Errorf("dom.html lacks %s", ordinary)
 		}
 	}
+}
+
+func TestWhatShowsWithoutABoxOfItsOwn(t *testing.T) {
+	b := captured(t, sourceOf(t, `<div hidden><p style="display: contents"><b>Under</b></p></div>
+		<p id="contents" style="display: contents"><b>Inside</b></p><p style="height: 0"><b>Overflowing</b></p>
+		<p style="visibility: hidden"><b style="visibility: visible">Undone</b></p>`), capture.Options{})
+	var shown []string
+	for _, n := range b.DOM.Nodes[1:] {
+		if n.Vis {
+			shown = append(shown, cmp.Or(n.ID, n.Text))
+		}
+	}
+	want(t, "visible", shown, []string{"contents", "Inside", "Overflowing", "Undone"})
 }
 
 func TestScopeAndSelections(t *testing.T) {

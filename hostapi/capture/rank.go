@@ -28,6 +28,9 @@ func (r *Reading) rank(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if r.options.WhileRanking != nil {
+		r.beside.Go(func() { r.options.WhileRanking(&r.Record) })
+	}
 	if r.Ranking, err = r.runRanker(ctx, plugins.Rank); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -43,6 +44,8 @@ type ReadOptions struct {
 	Scope    page.Element // the body if zero
 	MaxNodes int          // DefaultMaxNodes if zero
 	Styles   bool
+	// WhileRanking is called beside the ranking. It may read the record's tree, and nothing else of it.
+	WhileRanking func(*record.Record)
 
 	only []page.Element // in place of a scope
 }
@@ -53,6 +56,7 @@ type Reading struct {
 	source    Source
 	options   ReadOptions
 	documents []*document
+	beside    sync.WaitGroup
 }
 
 // Read records and ranks the page, and confirms the shortlist of selectors on it. Close the reading when done.
@@ -64,7 +68,7 @@ func (s Source) Read(ctx context.Context, options ReadOptions) (*Reading, error)
 	if err = r.rank(ctx); err == nil {
 		err = r.confirmShortlist(ctx)
 	}
-	if err != nil {
+	if r.beside.Wait(); err != nil {
 		r.Close(ctx)
 		return nil, err
 	}
@@ -77,7 +81,7 @@ func (s Source) walk(ctx context.Context, options ReadOptions) (*Reading, error)
 	r := &Reading{source: s, options: options}
 	r.Meta.CapturedAt = time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 	var err error
-	if r.documents, err = walkFrames(ctx, s.Page, options); err != nil {
+	if r.documents, err = s.walkFrames(ctx, options); err != nil {
 		return nil, err
 	}
 	for _, d := range r.documents {

@@ -35,7 +35,7 @@ func (d *document) learnSecrets(redactor *redact.Redactor) {
 			continue
 		}
 		text := d.Strings[c.text]
-		if places.isNew(0, c.text) {
+		if int(c.text) >= d.SentStrings && places.isNew(0, c.text) { // those sent ahead were shown as they came
 			redactor.Text(text)
 		}
 		if c.kind == record.Text && strings.TrimSpace(text) != "" {

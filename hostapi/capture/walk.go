@@ -2,14 +2,17 @@ package capture
 
 import (
 	"context"
+	"crypto/rand"
 	"strings"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sitehand/sitehand/hostapi/locate"
 	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/hostapi/redact"
 	"github.com/sitehand/sitehand/internal/fault"
-	"github.com/sitehand/sitehand/scripts/plugins/record"
 )
 
 const (
@@ -29,15 +32,17 @@ func StyleNames() []string { return strings.Fields(styleNames) }
 // document is one frame as scripts/page/record/walk.js returns it, not yet redacted.
 // Its elements are numbered in the order of the walk.
 type document struct {
-	Serial    int           `json:"serial"`
-	Strings   []string      `json:"strings"`
-	Cells     []int32       `json:"cells"`
-	Fields    []field       `json:"fields"`
-	Frames    []frameOwner  `json:"frames"`
-	Marks     map[int]int32 `json:"marks"`
-	Scope     int32         `json:"scope"`
-	TooDeep   bool          `json:"tooDeep"`
-	Variables [][2]string   `json:"variables"`
+	Serial int `json:"serial"`
+	// SentStrings counts the strings that came ahead of the walk. Strings has only the others until they are joined.
+	SentStrings int           `json:"sentStrings"`
+	Strings     []string      `json:"strings"`
+	Cells       []int32       `json:"cells"`
+	Fields      []field       `json:"fields"`
+	Frames      []frameOwner  `json:"frames"`
+	Marks       map[int]int32 `json:"marks"`
+	Scope       int32         `json:"scope"`
+	TooDeep     bool          `json:"tooDeep"`
+	Variables   [][2]string   `json:"variables"`
 
 	URL        string  `json:"url"`
 	Origin     string  `json:"origin"`
@@ -71,10 +76,12 @@ type walkOptions struct {
 	Scope     int      `json:"scope"`
 	Styles    []string `json:"styles"`
 	MaxStyled int      `json:"maxStyled"`
+	Token     string   `json:"token"`
 }
 
 // walkFrames reads every frame at once. The first document is the page's own; only another may have an err.
-func walkFrames(ctx context.Context, p *page.Page, options ReadOptions) ([]*document, error) {
+func (s Source) walkFrames(ctx context.Context, options ReadOptions) ([]*document, error) {
+	p := s.Page
 	reach, err := locate.Prepare(ctx, p.Main())
 	if err != nil {
 		return nil, err
@@ -86,23 +93,46 @@ func walkFrames(ctx context.Context, p *page.Page, options ReadOptions) ([]*docu
 	for _, frame := range reach.Frames[1:] {
 		d := &document{frame: frame}
 		documents = append(documents, d)
-		frames.Go(func() { d.err = d.walk(ctx, options) })
+		frames.Go(func() { d.err = d.walk(ctx, options, "") })
 	}
 	for frame, err := range reach.Unreadable {
 		documents = append(documents, &document{frame: frame, err: err})
 	}
-	if err = documents[0].walk(ctx, options); err != nil {
+	if err = documents[0].walkBehindScripts(ctx, options, s.Redactor); err != nil {
 		cancel()
 	}
 	frames.Wait()
 	return documents, err
 }
 
-func (d *document) walk(ctx context.Context, options ReadOptions) error {
+// walkBehindScripts asks for the inline scripts and styles first, and learns their secrets while the walk runs.
+func (d *document) walkBehindScripts(ctx context.Context, options ReadOptions, redactor *redact.Redactor) error {
+	token := rand.Text()
+	begun, err := d.frame.Start(ctx, "beginRecord", token)
+	if err != nil {
+		return d.walk(ctx, options, "") // which waits out a navigation, or names the cause
+	}
+	var sent []string
+	var ahead errgroup.Group
+	ahead.Go(func() error {
+		err := begun.Wait(ctx, &sent)
+		for _, text := range sent {
+			redactor.Text(text)
+		}
+		return err
+	})
+	err = d.walk(ctx, options, token)
+	if aheadErr := ahead.Wait(); err == nil && d.SentStrings > 0 {
+		d.Strings, err = append(sent, d.Strings...), aheadErr
+	}
+	return err
+}
+
+func (d *document) walk(ctx context.Context, options ReadOptions, token string) error {
 	if d.frame.ShowsErrorPage() {
 		return fault.New(fault.NavigationFailed, "%s did not load, so the browser shows its own error page. Load it again.", d.frame.URL())
 	}
-	var args walkOptions
+	args := walkOptions{Token: token}
 	if options.Styles {
 		args.Styles, args.MaxStyled = StyleNames(), maxStyled
 	}
@@ -125,45 +155,4 @@ func (d *document) call(ctx context.Context, function string, out any, args ...a
 		defer cancel()
 	}
 	return d.frame.Call(ctx, function, out, args...)
-}
-
-// end is the cell that closes an element or a root.
-const end = 6
-
-// cell is one step of the walk. Its numbers for text index the document's Strings.
-type cell struct {
-	kind            record.Kind // or end
-	flags           record.Flags
-	element         int32
-	tag, role, name int32
-	text            int32
-	rect            record.Rect
-	attrs           []int32 // a name, then its value
-	styles          []int32 // a value for each of StyleNames
-}
-
-// each yields the steps of the walk, in one cell that it reuses.
-func (d *document) each(yield func(*cell) bool) {
-	var c cell
-	for rest, elements := d.Cells, int32(0); len(rest) > 0; {
-		c = cell{kind: record.Kind(rest[0])}
-		switch c.kind {
-		case end:
-			rest = rest[1:]
-		case record.Text, record.Comment:
-			c.text, rest = rest[1], rest[2:]
-		case record.Element:
-			c.flags, c.tag, c.role, c.name = record.Flags(rest[1]), rest[2], rest[3], rest[4]
-			c.rect = record.Rect{X: rest[5], Y: rest[6], W: rest[7], H: rest[8]}
-			c.attrs, rest = rest[10:10+2*rest[9]], rest[10+2*rest[9]:]
-			c.styles, rest = rest[1:1+rest[0]], rest[1+rest[0]:]
-			c.element = elements
-			elements++
-		default:
-			c.flags, rest = record.Flags(rest[1]), rest[2:]
-		}
-		if !yield(&c) {
-			return
-		}
-	}
 }

@@ -53,7 +53,7 @@ type Comparison struct {
 	match.Result
 }
 
-// Compare pairs the elements.
+// Compare pairs the elements. It reads only the trees, so the record may be ranked later.
 func Compare(bundle *Bundle, live *record.Record) *Comparison {
 	c := &Comparison{bundle: bundle, live: live, page: query.New(live.Tree)}
 	top := int32(record.None)

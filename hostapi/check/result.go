@@ -27,20 +27,19 @@ type Result struct {
 	checkedAt string
 }
 
-// Run compares a bundle with a reading of the live page and the endpoints that it called.
+// Run judges the bundle by the reading that it was compared with, and the endpoints that the page called.
 // With a script, only the selectors of that script are judged.
-func Run(ctx context.Context, bundle *Bundle, live *capture.Reading, called []netlog.Endpoint, script *Script) (result Result, err error) {
+func (c *Comparison) Run(ctx context.Context, live *capture.Reading, called []netlog.Endpoint, script *Script) (result Result, err error) {
 	result = Result{URL: live.Meta.URL, Title: live.Meta.Title, Gaps: live.Meta.Gaps, checkedAt: live.Meta.CapturedAt}
-	comparison := Compare(bundle, &live.Record)
-	if comparison.IsLoginPage() {
+	if c.IsLoginPage() {
 		result.Drift, result.LoginPage = true, true
 		return result, nil
 	}
 	if script != nil {
-		result.Selectors, result.Skipped, err = comparison.Script(ctx, *script)
+		result.Selectors, result.Skipped, err = c.Script(ctx, *script)
 	} else {
-		result.Endpoints = Endpoints(bundle.Endpoints, called)
-		result.Selectors, err = comparison.Selectors(ctx)
+		result.Endpoints = Endpoints(c.bundle.Endpoints, called)
+		result.Selectors, err = c.Selectors(ctx)
 	}
 	if err == nil {
 		err = confirm(ctx, live, result.Selectors)

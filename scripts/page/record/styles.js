@@ -28,8 +28,9 @@ export function themeVariables(hosts) {
   /** @type {Map<string, string>} */
   const variables = new Map();
   for (const element of [...themeWrappers(), ...inShadows]) {
-    for (const [name, value] of Element.prototype.computedStyleMap.call(element)) {
-      if (name.startsWith("--") && !variables.has(name)) variables.set(name, String(value).trim());
+    const styles = Element.prototype.computedStyleMap.call(element);
+    for (const name of styles.keys()) {
+      if (name.startsWith("--") && !variables.has(name)) variables.set(name, String(styles.getAll(name)).trim());
     }
   }
   return [...variables];

@@ -1,4 +1,4 @@
-// One walk over a document's real tree. hostapi/capture/walk.go reads the cells in the order they are written here.
+// One walk over a document's real tree. hostapi/capture/cells.go reads the cells in the order they are written here.
 
 import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
@@ -6,12 +6,13 @@ import { labelOf, nameOf } from "../aria/names.js";
 import { roleOf, wordSet } from "../aria/roles.js";
 import { isSecretField } from "../aria/secrets.js";
 import { isDisabled } from "../aria/states.js";
+import { liveStyleOf } from "../aria/style.js";
 import { isVisible } from "../aria/visibility.js";
-import { PageFault } from "../faults.js";
 import { elementOf } from "../refs.js";
 import { frameIds, overlayHosts, shadowRootOf } from "../tree.js";
 import { keepForConfirming, wholePixels } from "./confirm.js";
 import { isOperable, looksClickable } from "./operable.js";
+import { maxRecordStringChars, takeRecordStrings, tooLargeToRecord } from "./strings.js";
 import { deservesStyles, themeVariables } from "./styles.js";
 
 /** The kinds and flags of scripts/plugins/record. `end` closes the node that is open. */
@@ -20,13 +21,12 @@ const recordFlag = { visible: 1, interactive: 2, disabled: 4, foreign: 8, closed
 
 const maxRecordDepth = 1000;
 const maxRecordElements = 500_000;
-const maxRecordChars = 64_000_000;
-const maxRecordStringChars = 2_100_000;
 
 const rolesRecordedWithName = wordSet("heading img tooltip");
 const rolesRecordedWithLabel = wordSet(`
   alertdialog banner complementary contentinfo dialog form grid group list main menu menubar navigation radiogroup
   region search table tablist tabpanel toolbar tree`);
+const noBox = { x: 0, y: 0, width: 0, height: 0 };
 const ifVisibilityVisible = { visibilityProperty: true };
 
 /**
@@ -35,6 +35,7 @@ const ifVisibilityVisible = { visibilityProperty: true };
  * @property {number} scope The ref under which styles are read, or 0 for the body.
  * @property {string[]} styles The properties to read; none for a record that is only ranked.
  * @property {number} maxStyled
+ * @property {string} token What `beginRecord` was given.
  */
 
 /**
@@ -51,7 +52,8 @@ export function recordDocument(options) {
   const scroller = document.scrollingElement ?? dom.documentElement(document);
   return {
     serial: keepForConfirming(recorder.elements),
-    strings: recorder.strings,
+    sentStrings: recorder.strings.sent,
+    strings: recorder.strings.all.slice(recorder.strings.sent),
     cells: recorder.cells,
     fields: recorder.fields,
     frames: recorder.frames,
@@ -72,7 +74,7 @@ export function recordDocument(options) {
 class DocumentRecorder {
   /** @type {number[]} */
   cells = [];
-  strings = [""];
+  strings;
   /** @type {Element[]} */
   elements = [];
   /** @type {Element[]} */
@@ -86,18 +88,19 @@ class DocumentRecorder {
   scopeIndex = 0;
   tooDeep = false;
 
-  #ids = new Map([["", 0]]);
-  #chars = 0;
   #inScope = false;
   #inControl = false;
   #inert = false;
+  /** Under `display: none`, where nothing has a box and asking for a style makes the browser compute it. */
+  #undisplayed = false;
   #styleNames;
   #stylesLeft;
   #scope;
   #marked;
 
   /** @param {RecordOptions} options */
-  constructor({ marks, scope, styles, maxStyled }) {
+  constructor({ marks, scope, styles, maxStyled, token }) {
+    this.strings = takeRecordStrings(token);
     this.#marked = new Map(marks.map((ref) => [elementOf(ref), ref]));
     this.#scope = scope ? elementOf(scope) : (dom.body(document) ?? dom.documentElement(document));
     this.#styleNames = styles;
@@ -116,19 +119,6 @@ class DocumentRecorder {
     this.cells.push(recordKind.end);
   }
 
-  /** @param {string} text */
-  #intern(text) {
-    let id = this.#ids.get(text);
-    if (id === undefined) {
-      const kept = text.length > maxRecordStringChars ? text.slice(0, maxRecordStringChars) : text;
-      this.#chars += kept.length;
-      if (this.#chars > maxRecordChars) throw tooLargeToRecord(`${maxRecordChars} characters`);
-      id = this.strings.push(kept) - 1;
-      this.#ids.set(text, id);
-    }
-    return id;
-  }
-
   /**
    * @param {Node} parent
    * @param {number} depth
@@ -141,9 +131,9 @@ class DocumentRecorder {
         if (depth === maxRecordDepth) this.tooDeep = true;
         else if (!overlayHosts.has(element)) this.#element(element, depth + 1);
       } else if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) {
-        this.cells.push(recordKind.text, this.#intern(/** @type {Text} */ (node).data));
+        this.cells.push(recordKind.text, this.strings.intern(/** @type {Text} */ (node).data));
       } else if (type === Node.COMMENT_NODE) {
-        this.cells.push(recordKind.comment, this.#intern(/** @type {Comment} */ (node).data));
+        this.cells.push(recordKind.comment, this.strings.intern(/** @type {Comment} */ (node).data));
       }
     }
   }
@@ -155,7 +145,10 @@ class DocumentRecorder {
   #element(element, depth) {
     const index = this.elements.push(element) - 1;
     if (index === maxRecordElements) throw tooLargeToRecord(`${maxRecordElements} elements`);
-    const [inScope, inControl, inert] = [this.#inScope, this.#inControl, this.#inert];
+    const inScope = this.#inScope;
+    const inControl = this.#inControl;
+    const inert = this.#inert;
+    const undisplayed = this.#undisplayed;
     if (element === this.#scope) {
       this.#inScope = true;
       this.scopeIndex = index;
@@ -179,7 +172,10 @@ class DocumentRecorder {
       this.root(element.content, recordKind.fragment, 0, depth);
     }
     this.cells.push(recordKind.end);
-    [this.#inScope, this.#inControl, this.#inert] = [inScope, inControl, inert];
+    this.#inScope = inScope;
+    this.#inControl = inControl;
+    this.#inert = inert;
+    this.#undisplayed = undisplayed;
   }
 
   /**
@@ -187,8 +183,9 @@ class DocumentRecorder {
    * @param {string} tag
    */
   #describe(element, tag) {
-    const { x, y, width, height } = dom.rect(element);
-    const visible = width > 0 && height > 0 ? dom.isRendered(element, ifVisibilityVisible) : isVisible(element);
+    const { x, y, width, height } = this.#undisplayed ? noBox : dom.rect(element);
+    const visible =
+      width > 0 && height > 0 ? dom.isRendered(element, ifVisibilityVisible) : this.#showsWithoutBox(element);
     const attributes = dom.attrNames(element);
     const role = this.#inert ? "" : roleOf(element);
     const interactive =
@@ -204,13 +201,13 @@ class DocumentRecorder {
     if (interactive || rolesRecordedWithName.has(role)) name = nameOf(element, role, !visible);
     else if (rolesRecordedWithLabel.has(role)) name = labelOf(element, role);
 
-    const { cells } = this;
-    cells.push(recordKind.element, flags, this.#intern(tag), this.#intern(role), this.#intern(name));
+    const { cells, strings } = this;
+    cells.push(recordKind.element, flags, strings.intern(tag), strings.intern(role), strings.intern(name));
     cells.push(wholePixels(x), wholePixels(y), wholePixels(width), wholePixels(height), attributes.length);
     for (let i = 0; i < attributes.length; i++) {
       // getAttribute cannot find a name that a script gave in capitals.
       const value = dom.attr(element, attributes[i]) ?? dom.attributes(element)[i].value;
-      cells.push(this.#intern(attributes[i]), this.#intern(value));
+      cells.push(strings.intern(attributes[i]), strings.intern(value));
     }
 
     const styled = this.#stylesLeft > 0 && this.#inScope && visible && (interactive || deservesStyles(tag, attributes));
@@ -218,8 +215,17 @@ class DocumentRecorder {
     if (styled) {
       this.#stylesLeft--;
       const style = getComputedStyle(element);
-      for (const property of this.#styleNames) cells.push(this.#intern(style.getPropertyValue(property)));
+      for (const property of this.#styleNames) cells.push(strings.intern(style.getPropertyValue(property)));
     }
+  }
+
+  /** @param {Element} element */
+  #showsWithoutBox(element) {
+    if (this.#undisplayed || dom.isRendered(element, ifVisibilityVisible)) return false;
+    const { display } = liveStyleOf(element);
+    // The parts of an SVG group keep their boxes.
+    this.#undisplayed = display === "none" && element instanceof HTMLElement;
+    return display === "contents" && isVisible(element);
   }
 
   /**
@@ -247,12 +253,4 @@ class DocumentRecorder {
     const remote = element instanceof HTMLIFrameElement && element.src.startsWith("http");
     this.frames.push({ element: index, id: frameIds.get(element) ?? "", box: [left, top].map(wholePixels), remote });
   }
-}
-
-/** @param {string} limit */
-function tooLargeToRecord(limit) {
-  return new PageFault(
-    "LIMIT",
-    `the document has more than ${limit}. Open a smaller view of it, such as one page of a list.`,
-  );
 }
