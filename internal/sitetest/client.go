@@ -155,6 +155,9 @@ func (p Pending) Cancel() {
 	p.client.must(p.client.stream.Write(Args{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": Args{"requestId": p.id}}))
 }
 
+// Answered reports whether an answer has come that has not been waited for.
+func (p Pending) Answered() bool { return len(p.answer) > 0 }
+
 // Response waits for the request's result.
 func (p Pending) Response() json.RawMessage {
 	t := p.client.t

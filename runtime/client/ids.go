@@ -29,6 +29,17 @@ func responseID(line []byte) (id string, isResponse bool) {
 	return "", false
 }
 
+// cancelledID is the request that a cancellation names, or "".
+func cancelledID(params json.RawMessage) string {
+	var named struct {
+		ID json.RawMessage `json:"requestId"`
+	}
+	if json.Unmarshal(params, &named) != nil || named.ID == nil {
+		return ""
+	}
+	return idKey(named.ID)
+}
+
 // idKey spells an id in the one way that the client's and the hub's spelling share.
 func idKey(id []byte) string {
 	key := jsontext.Value(id).Clone()

@@ -25,6 +25,9 @@ const drainTimeout = 5 * time.Second
 // methodListen is a request that is answered only when it is cancelled.
 const methodListen = "subscriptions/listen"
 
+// cancelled takes the place of a pending request's method. MCP wants no answer to such a request, and the hub gives one.
+const cancelled = "notifications/cancelled"
+
 // relay passes lines on unchanged. It reads only enough of them to survive the hub.
 type relay struct {
 	home   string
@@ -99,6 +102,10 @@ func (r *relay) admit(message wire.Envelope) (*link, error) {
 		fallthrough
 	case "notifications/initialized", methodListen:
 		r.setup = append(r.setup, message)
+	case cancelled:
+		if id := cancelledID(message.Params); r.pending[id] != "" {
+			r.pending[id] = cancelled
+		}
 	}
 	if isRequest && message.Method != methodListen {
 		r.pending[idKey(message.ID)] = message.Method
@@ -161,10 +168,14 @@ func (r *relay) passBack(hub *link) {
 	for {
 		line, err := hub.ReadLine()
 		// Half a line is what a hub leaves when it dies while writing.
-		if err != nil || !isWhole(line) || r.client.WriteLine(line) != nil {
+		if err != nil || !isWhole(line) {
 			break
 		}
-		if id, ok := responseID(line); ok {
+		id, isResponse := responseID(line)
+		if unwanted := isResponse && r.isCancelled(id); !unwanted && r.client.WriteLine(line) != nil {
+			break
+		}
+		if isResponse {
 			r.mu.Lock()
 			r.settle(id)
 			r.mu.Unlock()
@@ -176,9 +187,17 @@ func (r *relay) passBack(hub *link) {
 	cause := cmp.Or(r.silence, lost(r.home))
 	r.hub, r.hello.Resumed, r.silence = nil, true, nil
 	for id, method := range r.pending {
-		r.fail(json.RawMessage(id), method, cause)
+		if method != cancelled {
+			r.fail(json.RawMessage(id), method, cause)
+		}
 		r.settle(id)
 	}
+}
+
+func (r *relay) isCancelled(id string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.pending[id] == cancelled
 }
 
 func isWhole(line []byte) bool { return line[len(line)-1] == '\n' }

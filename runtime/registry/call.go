@@ -3,6 +3,7 @@ package registry
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -38,6 +39,10 @@ func (t *Tool) Call(ctx context.Context, call *hostapi.Call, args Arguments) wir
 		out.Text = fault.From(err).Error()
 	}
 
+	// Nobody reads the reply to a call that was cancelled, so the session's news is left for the next.
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return wire.Failure(ctx.Err())
+	}
 	call.LearnCookies(ctx, out.Text, string(out.Fields))
 	redactor := session.Redactor()
 	result := wire.ToolResult{IsError: err != nil}

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -57,6 +58,19 @@ func callWith(t *testing.T, session *hostapi.Session, tool *Tool, arguments stri
 	call := session.Begin()
 	defer call.End()
 	return tool.Call(t.Context(), call, args).Reply()
+}
+
+func TestACancelledCallLeavesTheNewsForTheNext(t *testing.T) {
+	tool, session := toolWith(t, "(args) => args"), newSession(t, nil)
+	session.Notify("A new page opened.")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	call := session.Begin()
+	tool.Call(ctx, call, Arguments{"text": "unread"})
+	call.End()
+	if reply, err := callWith(t, session, tool, `{"text": "next"}`); err != nil || reply.Text != "next\nA new page opened." {
+		t.Errorf("got %q, %v", reply.Text, err)
+	}
 }
 
 func TestBadArgumentsSayHowToMendThem(t *testing.T) {

@@ -63,8 +63,10 @@ func TestStuckCallHoldsUpNoOtherPageAndCanBeCancelled(t *testing.T) {
 	queued := c.Send("browser_navigate", args{"pageId": stuck, "url": origin + "/other"})
 	c.Call("browser_navigate", args{"pageId": free, "url": origin + "/other"})
 	hanging.Cancel()
-	mustMatch(t, hanging.Wait().Text, "^TIMEOUT: ")
 	mustMatch(t, queued.Wait().Text, "^Navigated.*Other")
+	if c.Close(); hanging.Answered() {
+		t.Errorf("the cancelled call was answered: %s", hanging.Wait().Text)
+	}
 }
 
 func TestConversationsShareAConnectionAndNothingElse(t *testing.T) {
