@@ -15,6 +15,7 @@ import (
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/hostapi/workspace"
 	"github.com/sitehand/sitehand/internal/fault"
 )
 
@@ -170,7 +171,7 @@ func sendContents(ctx context.Context, frame *page.Frame, files []File) ([]File,
 		if file.Path != "" {
 			var err error
 			if file.Data, err = os.ReadFile(file.Path); err != nil {
-				return nil, fault.New(fault.Denied, "the file cannot be read (%w). Make it readable.", err)
+				return nil, workspace.ReadError(err)
 			}
 			file.Name = filepath.Base(file.Path)
 			file.MIMEType, _, _ = strings.Cut(mime.TypeByExtension(filepath.Ext(file.Path)), ";")

@@ -20,7 +20,7 @@ func (s *Script) readFile(path string) ([]byte, error) {
 	}
 	data, err := os.ReadFile(resolved)
 	if err != nil {
-		return nil, workspace.FileError(err)
+		return nil, workspace.ReadError(err)
 	}
 	return data, nil
 }

@@ -91,7 +91,7 @@ func (t *Tab) SaveDownload(ctx context.Context, args SaveArgs) (Result, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return Result{}, workspace.FileError(err)
+		return Result{}, workspace.ReadError(err)
 	}
 	defer file.Close()
 	_, err = t.Workspace.Replace(args.Path, file)

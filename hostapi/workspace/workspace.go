@@ -71,6 +71,11 @@ func contains(folder, path string) bool {
 	return folderErr == nil && pathErr == nil && err == nil && filepath.IsLocal(relative)
 }
 
+// ReadError gives a failed read its code and remedy.
+func ReadError(err error) error {
+	return fault.New(fault.Denied, "the file cannot be read (%w). Make it readable.", err)
+}
+
 // FileError gives a failed write its code and remedy.
 func FileError(err error) error {
 	if _, coded := errors.AsType[*fault.Error](err); coded || err == nil {
