@@ -28,8 +28,7 @@ export class SettingsStore {
   #read(file) {
     if (!existsSync(file)) return {};
     try {
-      const bytes = readFileSync(file);
-      return { ...JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes)) };
+      return { ...JSON.parse(new TextDecoder().decode(readFileSync(file))) };
     } catch (error) {
       this.problem = `${file} is ignored (${error}). Mend it, or save the settings card again.`;
       return {};
