@@ -64,10 +64,14 @@ func run(o *options) error {
 		return errors.New("no operation matches. Run with -list alone to see the names")
 	}
 	var results table
-	for _, op := range chosen {
+	for i, op := range chosen {
 		if o.list {
 			fmt.Println(op.name, r.entrants(op))
 			continue
+		}
+		// Otherwise one interface's page would carry what the other table's rows left in it.
+		if i > 0 && op.perInterface != chosen[i-1].perInterface {
+			r.endSessions()
 		}
 		log.Println(op.name)
 		result := r.measure(ctx, op)
