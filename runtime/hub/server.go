@@ -37,14 +37,8 @@ func newServer(tools *registry.Registry) (*mcp.Server, error) {
 		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 		RootsListChangedHandler: func(ctx context.Context, _ *mcp.RootsListChangedRequest) { clientOf(ctx).forgetRoot() },
 	})
-	// The SDK is told of each tool so that it announces changes. Lists and calls differ by client, so serveTools answers them.
-	tools.Watch(func(name string, present bool) {
-		if !present {
-			server.RemoveTools(name)
-			return
-		}
-		server.AddTool(&mcp.Tool{Name: name, InputSchema: map[string]any{"type": "object"}}, nil)
-	})
+	// Lists and calls differ by client, so serveTools answers them. The SDK announces a change only of its own list.
+	tools.Watch(func() { server.AddTool(&mcp.Tool{Name: "unlisted", InputSchema: map[string]any{"type": "object"}}, nil) })
 	server.AddReceivingMiddleware(serveTools)
 	return server, mcp.AddReceivingCustomMethod(server, wire.MethodEndSession, endSession)
 }

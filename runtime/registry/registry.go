@@ -22,7 +22,7 @@ import (
 type Registry struct {
 	mu       sync.RWMutex
 	tools    map[string]func() *Tool
-	watchers []func(name string, present bool)
+	watchers []func()
 }
 
 // Builtin returns a registry of the tools in scripts/tools. Each is compiled on first need, as all of them
@@ -52,7 +52,7 @@ func (r *Registry) Add(tool *Tool) error {
 	}
 	r.tools[tool.Name] = func() *Tool { return tool }
 	for _, changed := range r.watchers {
-		changed(tool.Name, true)
+		changed()
 	}
 	return nil
 }
@@ -63,18 +63,15 @@ func (r *Registry) Remove(name string) {
 	defer r.mu.Unlock()
 	delete(r.tools, name)
 	for _, changed := range r.watchers {
-		changed(name, false)
+		changed()
 	}
 }
 
-// Watch reports every present and future tool, and each that is removed. changed must not use the registry.
-func (r *Registry) Watch(changed func(name string, present bool)) {
+// Watch reports each tool that is added or removed from now on. changed must not use the registry.
+func (r *Registry) Watch(changed func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.watchers = append(r.watchers, changed)
-	for name := range r.tools {
-		changed(name, true)
-	}
 }
 
 // Has reports whether a name is taken.

@@ -174,8 +174,8 @@ func TestCappedKeepsAWholePrefix(t *testing.T) {
 
 func TestWatchersAndScriptsSeeChanges(t *testing.T) {
 	tools := &Registry{tools: map[string]func() *Tool{}}
-	var changes []string
-	tools.Watch(func(name string, present bool) { changes = append(changes, fmt.Sprint(name, " ", present)) })
+	changes := 0
+	tools.Watch(func() { changes++ })
 	echo := toolWith(t, "(args) => args")
 	if first, second := tools.Add(echo), tools.Add(echo); first != nil || !fault.Is(second, fault.PluginError) {
 		t.Errorf("adding gave %v, then %v", first, second)
@@ -193,8 +193,8 @@ func TestWatchersAndScriptsSeeChanges(t *testing.T) {
 		t.Errorf("a disabled tool gave %v", err)
 	}
 	tools.Remove("echo")
-	if _, err := runIn(); !fault.Is(err, fault.InvalidArgument) || fmt.Sprint(changes) != "[echo true echo false]" {
-		t.Errorf("got %v after %v", err, changes)
+	if _, err := runIn(); !fault.Is(err, fault.InvalidArgument) || changes != 2 {
+		t.Errorf("got %v after %d changes", err, changes)
 	}
 }
 
