@@ -38,6 +38,7 @@ func runForGuest(home string) hub.CommandRunner {
 			return shortcut.Declined
 		}
 		root := newRoot(app, callCommand)
+		root.CompletionOptions.DisableDefaultCmd = true // it would be built for every call
 		root.SetArgs(texts(typed.Args))
 		root.SetOut(stdout)
 		root.SetErr(stderr)

@@ -32,7 +32,7 @@ type Stream struct {
 
 // NewStream reads lines of up to limit bytes from in, and writes to out.
 func NewStream(in io.Reader, out io.Writer, limit int) *Stream {
-	return &Stream{in: bufio.NewReaderSize(in, 64<<10), limit: limit, out: out}
+	return &Stream{in: bufio.NewReaderSize(in, 16<<10), limit: limit, out: out}
 }
 
 // ReadLine returns the next line that is not blank, with its line break if it has one. It is valid until the next read.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"runtime/debug"
+	"sync"
 
 	"github.com/sitehand/sitehand/hostapi/settings"
 	"github.com/sitehand/sitehand/runtime/shortcut"
@@ -74,9 +75,11 @@ type RPCError struct {
 func LogPath(home string) string { return filepath.Join(home, "hub.log") }
 
 // Version is the release or commit that the binary was built from.
-func Version() string {
+func Version() string { return version() }
+
+var version = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
 	return "dev"
-}
+})
