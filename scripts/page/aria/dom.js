@@ -53,6 +53,8 @@ export const dom = Object.freeze({
   /** @type {(element: Element) => NamedNodeMap} */
   attributes: unclobbered(Element.prototype, "attributes"),
   /** @type {(element: Element) => Element | null} */
+  firstElement: unclobbered(Element.prototype, "firstElementChild"),
+  /** @type {(element: Element) => Element | null} */
   previousElement: unclobbered(Element.prototype, "previousElementSibling"),
   /** @type {(element: Element) => Element | null} */
   nextElement: unclobbered(Element.prototype, "nextElementSibling"),

@@ -2,7 +2,7 @@
 
 import { withAriaCache } from "../aria/cache.js";
 import { dom } from "../aria/dom.js";
-import { flatParent } from "../aria/flat.js";
+import { flatChildren, flatParent } from "../aria/flat.js";
 import { liveStyleOf } from "../aria/style.js";
 import { drawnChildren } from "../aria/visibility.js";
 import { PageFault } from "../faults.js";
@@ -16,25 +16,7 @@ import { maxOutlineChars, maxOutlineDepth } from "./limits.js";
  */
 export function readVisibleText(ref) {
   const root = ref ? elementOf(ref) : (dom.body(document) ?? dom.documentElement(document));
-  /** @type {Set<Element>} The elements whose `innerText` would miss something. */
-  const partial = new Set();
-  /** @type {ParentNode[]} */
-  const scopes = [document];
-  const survey = (/** @type {ParentNode} */ scope) => {
-    for (const element of dom.queryAll(scope, "*")) {
-      if (overlayHosts.has(element)) continue;
-      const shadow = shadowRootOf(element);
-      if (shadow) scopes.push(shadow);
-      if (!shadow && !frameIds.has(element) && dom.tag(element) !== "slot" && !isDeferred(element)) continue;
-      /** @type {Element | null} */
-      let up = element;
-      for (; up && !partial.has(up); up = flatParent(up)) partial.add(up);
-    }
-  };
-  withAriaCache(() => {
-    for (const scope of scopes) survey(scope);
-  });
-  const text = root ? textUnder(root, partial, 0) : "";
+  const text = root ? withAriaCache(() => textUnder(root, partialUnder(root), 0)) : "";
   if (text.length <= maxOutlineChars) return text.toWellFormed();
   throw new PageFault("LIMIT", `the text has over ${maxOutlineChars} characters. Give a selector to read a part.`);
 }
@@ -42,12 +24,34 @@ export function readVisibleText(ref) {
 const whenLaidOut = { contentVisibilityAuto: true };
 
 /**
- * Whether the browser puts off laying out the element, or its content, until it nears the screen.
- * @param {Element} element
+ * The displayed elements whose `innerText` would miss something.
+ * @param {Element} root
  */
-function isDeferred(element) {
-  if (!dom.isRendered(element, whenLaidOut)) return dom.isRendered(element);
-  return dom.firstChild(element) instanceof Text && liveStyleOf(element).contentVisibility === "auto";
+function partialUnder(root) {
+  /** @type {Set<Element>} */
+  const partial = new Set();
+  const pending = [root];
+  for (let element = pending.pop(); element; element = pending.pop()) {
+    if (overlayHosts.has(element)) continue;
+    const laidOut = dom.isRendered(element, whenLaidOut);
+    // The browser puts off laying out some elements, or their content, until they near the screen.
+    const deferred = laidOut
+      ? dom.firstChild(element) instanceof Text && liveStyleOf(element).contentVisibility === "auto"
+      : dom.isRendered(element);
+    if (!laidOut && !deferred && element !== root && liveStyleOf(element).display !== "contents") continue;
+    const reorders = shadowRootOf(element) !== null || dom.tag(element) === "slot";
+    if (reorders || deferred || frameIds.has(element)) {
+      /** @type {Element | null} */
+      let up = element;
+      for (; up && !partial.has(up); up = flatParent(up)) partial.add(up);
+    }
+    if (reorders) {
+      for (const child of flatChildren(element)) if (child instanceof Element) pending.push(child);
+    } else {
+      for (let child = dom.firstElement(element); child; child = dom.nextElement(child)) pending.push(child);
+    }
+  }
+  return partial;
 }
 
 /**
