@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sitehand/sitehand/hostapi/page"
+	"github.com/sitehand/sitehand/hostapi/see"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/states"
 )
@@ -151,9 +152,10 @@ func (c *Call) End() {
 	for owned, place := range turns {
 		hadTurn := isClosed(place.begins)
 		if hadTurn && patience == 0 {
-			close(place.ends)
 			// While the model thinks: it reads a new document first, and then acts on it.
 			owned.Preload("readOutline", "beginFill")
+			see.Rehearse(owned.Page)
+			close(place.ends)
 			continue
 		}
 		go func() {

@@ -85,8 +85,13 @@ func (r Reach) StartRootSearch() RootSearch {
 	return search
 }
 
+// startCount has the hits discarded even if nobody waits for their number, since they keep removed nodes alive.
 func (p *process) startCount() cdp.Pending[dom.PerformSearchResult] {
-	return cdp.Start(p.session, dom.PerformSearch, dom.PerformSearchParams{Query: ""})
+	return cdp.Then(p.session, dom.PerformSearch, dom.PerformSearchParams{Query: ""}, func(hits dom.PerformSearchResult, err error) {
+		if err == nil {
+			cdp.Start(p.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: hits.SearchID})
+		}
+	})
 }
 
 // Finish hands the roots to the page scripts, and reports whether any was new to them.
@@ -149,7 +154,6 @@ func (s processSearch) missingNodes(ctx context.Context, counted cdp.Pending[dom
 	if err != nil {
 		return 0, err
 	}
-	cdp.Start(s.session, dom.DiscardSearchResults, dom.DiscardSearchResultsParams{SearchID: hits.SearchID})
 	missing := hits.ResultCount
 	for i, frame := range frames {
 		s.censuses[frame] = censuses[i]

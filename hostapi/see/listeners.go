@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	cdptypes "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/domdebugger"
@@ -54,80 +53,78 @@ func (l listenerList) clickable() nodeSet {
 type listenedDocument struct {
 	context page.Context
 	object  runtime.RemoteObjectID
-
-	mu   sync.Mutex
+	// told is false for a node of which they may or may not know, because the telling was cut short.
 	told nodeSet
 }
 
-// listenedDocuments maps a page's *page.Frame to its *listenedDocument.
-type listenedDocuments struct{ sync.Map }
+type listenedDocuments map[*page.Frame]*listenedDocument
 
 type listenerSearch []documentSearch
 
 type documentSearch struct {
 	*listenedDocument
-	page  *page.Page
-	isNew bool
-	list  cdp.Pending[listenerList]
+	page *page.Page
+	// clickable is closed without a value if the search fails.
+	clickable chan nodeSet
 }
 
-// startListenerSearch asks each process once, as its answer covers the child frames that it renders.
-func startListenerSearch(ctx context.Context, frames []*page.Frame) (listenerSearch, error) {
-	known := page.State(frames[0].Page(), func() *listenedDocuments { return &listenedDocuments{} })
-	known.Range(func(frame, _ any) bool {
-		if frame.(*page.Frame).Detached() {
-			known.Delete(frame)
-		}
-		return true
-	})
+// startSearch asks each process once, as its answer covers the child frames that it renders.
+func (d listenedDocuments) startSearch(ctx context.Context, frames []*page.Frame) (listenerSearch, error) {
+	maps.DeleteFunc(d, func(frame *page.Frame, _ *listenedDocument) bool { return frame.Detached() })
 	var search listenerSearch
 	for i, frame := range frames {
 		if i > 0 && frame.Session() == frame.Parent().Session() {
 			continue
 		}
 		patient, cancel := lookUpContext(ctx, i)
-		document, isNew, err := known.of(patient, frame)
+		document, err := d.of(patient, frame)
 		cancel()
 		if err != nil && i == 0 {
 			return nil, err
 		}
 		if err == nil {
-			list := cdp.Start(document.context.Session, getEventListeners,
-				domdebugger.GetEventListenersParams{ObjectID: document.object, Depth: new(int64(-1)), Pierce: new(true)})
-			search = append(search, documentSearch{document, frame.Page(), isNew, list})
+			search = append(search, documentSearch{document, frame.Page(), document.startListing(ctx)})
 		}
 	}
 	return search, nil
 }
 
-func (d *listenedDocuments) of(ctx context.Context, frame *page.Frame) (document *listenedDocument, isNew bool, err error) {
+// startListing decodes the reply as soon as it comes, which is during the walk.
+func (d *listenedDocument) startListing(ctx context.Context) chan nodeSet {
+	pending := cdp.Start(d.context.Session, getEventListeners,
+		domdebugger.GetEventListenersParams{ObjectID: d.object, Depth: new(int64(-1)), Pierce: new(true)})
+	clickable := make(chan nodeSet, 1)
+	go func() {
+		defer close(clickable)
+		if list, err := pending.Wait(ctx); err == nil {
+			clickable <- list.clickable()
+		}
+	}()
+	return clickable
+}
+
+func (d listenedDocuments) of(ctx context.Context, frame *page.Frame) (*listenedDocument, error) {
 	// Asked from an isolated world, Chrome files there the page's own objects for listening nodes that had none.
 	world, err := frame.Context(ctx, page.MainWorld)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	if known, ok := d.Load(frame); ok && known.(*listenedDocument).context == world {
-		return known.(*listenedDocument), false, nil
+	if known := d[frame]; known != nil && known.context == world {
+		return known, nil
 	}
 	found, err := cdp.Do(ctx, world.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: world.UniqueID})
 	if ctx.Err() != nil {
-		return nil, false, context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	}
 	if err != nil {
-		return nil, false, page.ErrDocumentGone
+		return nil, page.ErrDocumentGone
 	}
-	document = &listenedDocument{context: world, object: found.Result.ObjectID}
-	d.Store(frame, document)
-	return document, true, nil
+	d[frame] = &listenedDocument{context: world, object: found.Result.ObjectID, told: nodeSet{}}
+	return d[frame], nil
 }
 
 // document tells the first frame's document from any other.
 func (s listenerSearch) document() string { return s[0].context.UniqueID }
-
-// familiar reports whether every document has been searched before.
-func (s listenerSearch) familiar() bool {
-	return !slices.ContainsFunc(s, func(d documentSearch) bool { return d.isNew })
-}
 
 // finish tells the page scripts what has changed, and reports whether that can change a snapshot.
 // A document that fails here has gone or stuck, which the walk reports.
@@ -141,14 +138,18 @@ func (s listenerSearch) finish(ctx context.Context) (matters bool) {
 }
 
 func (s documentSearch) finish(ctx context.Context) (matters bool) {
-	list, err := s.list.Wait(ctx)
-	if err != nil {
+	var now nodeSet
+	select {
+	case now = <-s.clickable:
+	case <-ctx.Done():
+	}
+	if now == nil {
 		return false
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := list.clickable()
 	for listening, nodes := range map[bool][]cdptypes.BackendNodeID{true: without(now, s.told), false: without(s.told, now)} {
+		for _, node := range nodes {
+			s.told[node] = false
+		}
 		for frame, own := range locate.NodesByFrame(ctx, s.page, s.context.Session, nodes) {
 			var shows bool
 			if frame.CallWithNodes(ctx, "markClickListeners", own, &shows, listening) == nil {

@@ -3,29 +3,15 @@ package see
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
-
-	cdptypes "github.com/chromedp/cdproto/cdp"
+	"sync/atomic"
 
 	"github.com/sitehand/sitehand/hostapi/locate"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/redact"
-	"github.com/sitehand/sitehand/internal/fault"
-	"github.com/sitehand/sitehand/internal/jsonx"
 )
 
-const (
-	// frameReadPatience is for a child frame that answered a moment ago, and may have stuck since.
-	frameReadPatience = 10 * time.Second
-	neverMeasure      = math.MaxInt32
-	// maxPageBytes ends a read of many large frames, each of which has limits of its own.
-	maxPageBytes = 64 << 20
-)
+const neverMeasure = math.MaxInt32
 
 // scope is what to read. Its JSON is the argument of readOutline in scripts/page/snapshot/outline.js.
 type scope struct {
@@ -35,6 +21,8 @@ type scope struct {
 	URLs bool `json:"urls,omitzero"`
 	// MeasureOver is the size, in characters, above which it matters what is on screen.
 	MeasureOver int `json:"measureOver"`
+	// IfFamiliar declines to read a document that is new, or has changed much since its last walk.
+	IfFamiliar bool `json:"ifFamiliar,omitzero"`
 }
 
 // view is an outline and the document that it shows.
@@ -43,153 +31,68 @@ type view struct {
 	document string
 }
 
-func read(ctx context.Context, r *redact.Redactor, s scope) (view, error) {
-	ctx, done := s.frame.Page().Guard(ctx)
-	defer done()
-	return locate.Again(func() (view, error) { return readOnce(ctx, r, s) })
+// reader is what lasts from one read of a page to the next.
+type reader struct {
+	stopRehearsal atomic.Pointer[context.CancelFunc]
+	// turn guards the rest. A read that overlapped another could miss news that the other gave to the page scripts.
+	turn     chan struct{}
+	listened listenedDocuments
+	// last is the page scripts' world in the document that was last read or rehearsed.
+	last page.Context
 }
 
-// readOnce sends the look-ups for closed roots and listeners ahead of the walk. They seldom bring news
-// to a document that has had them before, so there the walk does not wait for them, and is repeated if they do.
-func readOnce(ctx context.Context, r *redact.Redactor, s scope) (view, error) {
-	reach, err := locate.Link(ctx, s.frame.Page().Main())
+func readerOf(p *page.Page) *reader {
+	return page.State(p, func() *reader { return &reader{turn: make(chan struct{}, 1), listened: listenedDocuments{}} })
+}
+
+func read(ctx context.Context, redactor *redact.Redactor, s scope) (view, error) {
+	ctx, done := s.frame.Page().Guard(ctx)
+	defer done()
+	r := readerOf(s.frame.Page())
+	if stop := r.stopRehearsal.Swap(nil); stop != nil {
+		(*stop)()
+	}
+	select {
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+		return view{}, context.Cause(ctx)
+	}
+	return locate.Again(func() (view, error) { return r.read(ctx, redactor, s) })
+}
+
+// read sends the look-ups for listeners and closed roots ahead of the walk. They seldom bring news
+// to a familiar document, so there the walk does not wait for them, and is repeated if they do.
+func (r *reader) read(ctx context.Context, redactor *redact.Redactor, s scope) (view, error) {
+	main := s.frame.Page().Main()
+	reach, err := locate.Link(ctx, main)
 	if err != nil {
 		return view{}, err
 	}
+	// The listeners go first, as their long reply is converted and decoded while the renderer goes on.
+	listeners, err := r.listened.startSearch(ctx, reach.Frames)
+	if err != nil {
+		return view{}, err
+	}
+	roots := reach.StartRootSearch()
+	// No frame knows the size of the whole, so each measures.
 	if len(reach.Frames) > 1 && s.MeasureOver != neverMeasure {
 		s.MeasureOver = 0
 	}
-	roots := reach.StartRootSearch()
-	listeners, err := startListenerSearch(ctx, reach.Frames)
+	early := s
+	early.IfFamiliar = true
+	w, err := walkFrames(ctx, reach, early)
 	if err != nil {
 		return view{}, err
-	}
-	var w walk
-	if listeners.familiar() {
-		if w, err = walkFrames(ctx, reach, s); err != nil {
-			return view{}, err
-		}
 	}
 	newRoots, err := roots.Finish(ctx)
-	if err != nil {
+	if err == nil && (listeners.finish(ctx) || newRoots || w.declined) {
+		w, err = walkFrames(ctx, reach, s)
+	}
+	// A look-up that was cut short reports no news.
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return view{}, err
 	}
-	if newListeners := listeners.finish(ctx); newRoots || newListeners || !listeners.familiar() {
-		if w, err = walkFrames(ctx, reach, s); err != nil {
-			return view{}, err
-		}
-	}
-	return view{lines: w.redacted(r), document: listeners.document()}, nil
-}
-
-// walk collects the lines of a frame and its descendants, not yet redacted.
-type walk struct {
-	reach locate.Reach
-	lines outline
-	// fields are the text fields that hold something, by line.
-	fields map[int]locate.Field
-	bytes  int
-}
-
-func walkFrames(ctx context.Context, reach locate.Reach, s scope) (walk, error) {
-	w := walk{reach: reach, fields: map[int]locate.Field{}}
-	err := w.addFrame(ctx, s, 0, true)
-	return w, cmp.Or(err, context.Cause(ctx))
-}
-
-func (w *walk) addFrame(ctx context.Context, s scope, depth int, onScreen bool) error {
-	var records string
-	callCtx := ctx
-	if depth > 0 {
-		var cancel context.CancelFunc
-		callCtx, cancel = context.WithTimeoutCause(ctx, frameReadPatience, locate.ErrStuck)
-		defer cancel()
-	}
-	if err := s.frame.CallMinting(callCtx, "readOutline", &records, s); err != nil {
-		return err
-	}
-	w.bytes += len(records)
-	head, records, _ := strings.Cut(records, "\n")
-	var census locate.Census
-	if err := jsonx.Unmarshal([]byte(head), &census); err != nil {
-		return err
-	}
-	w.reach.Censuses[s.frame] = census
-	w.lines = slices.Grow(w.lines, strings.Count(records, "\n"))
-	for record := range strings.Lines(records) {
-		l, key, secret := parseRecord(strings.TrimSuffix(record, "\n"))
-		l.depth, l.element.Frame, l.onScreen = l.depth+depth, s.frame, l.onScreen && onScreen
-		if len(w.lines) > 0 && w.lines[len(w.lines)-1].absorb(&l) {
-			continue
-		}
-		if l.text != "" && l.role != "iframe" && (secret || key != "") {
-			w.fields[len(w.lines)] = locate.Field{Name: key, Value: l.text, Secret: secret}
-		}
-		w.lines = append(w.lines, l)
-		if l.role == "iframe" {
-			inner := scope{frame: s.frame.Page().Frame(cdptypes.FrameID(key)), URLs: s.URLs, MeasureOver: s.MeasureOver}
-			w.addChildFrame(ctx, inner)
-		}
-	}
-	return nil
-}
-
-var (
-	errNoDocument   = errors.New("the frame has no document yet. Try again.")
-	errLoadFailed   = errors.New("the frame failed to load, or its site refuses to be framed.")
-	errPageTooLarge = errors.New("the frames before this one hold over 64 MiB. Use target to read it.")
-)
-
-// whyUnreadable is nil for a child frame that is worth asking, after so many bytes have been read.
-func whyUnreadable(reach locate.Reach, frame *page.Frame, bytes int) error {
-	switch {
-	case frame == nil:
-		return errNoDocument
-	case frame.ShowsErrorPage():
-		return errLoadFailed
-	case bytes > maxPageBytes:
-		return errPageTooLarge
-	}
-	return reach.Unreadable[frame]
-}
-
-// addChildFrame puts a frame's lines under the last line, or says there why it cannot.
-func (w *walk) addChildFrame(ctx context.Context, s scope) {
-	holder := len(w.lines) - 1
-	err := whyUnreadable(w.reach, s.frame, w.bytes)
-	if err == nil {
-		err = w.addFrame(ctx, s, w.lines[holder].depth+1, w.lines[holder].onScreen)
-	}
-	if err == nil {
-		return
-	}
-	if errors.Is(err, locate.ErrStuck) {
-		w.reach.Unreadable[s.frame] = err // a second walk does not wait for it again
-	}
-	w.lines[holder].states, w.lines[holder].text = "unreadable", err.Error()
-	if coded, ok := errors.AsType[*fault.Error](err); ok {
-		w.lines[holder].text = coded.Message
-	}
-}
-
-// parseRecord reads the fields that readOutline writes. A plain line stops after the fourth.
-func parseRecord(record string) (l line, key string, secret bool) {
-	next := func() (field string) {
-		field, record, _ = strings.Cut(record, "\t")
-		return field
-	}
-	l.depth, _ = strconv.Atoi(next())
-	l.role = next()
-	flags := next()
-	l.text, l.name = restoreSeparators(next()), next()
-	if ref := next(); ref != "" {
-		l.element.Ref, _ = strconv.Atoi(ref)
-	}
-	l.states, l.url = next(), restoreSeparators(next())
-	l.onScreen, l.control, l.focused = strings.Contains(flags, "v"), strings.Contains(flags, "c"), strings.Contains(flags, "f")
-	return l, next(), strings.Contains(flags, "s")
-}
-
-func restoreSeparators(field string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(field, "\x1e", "\n"), "\x1f", "\t")
+	r.last, _ = main.PresentContext(page.Isolated)
+	return view{lines: w.redacted(redactor), document: listeners.document()}, nil
 }

@@ -37,7 +37,8 @@ export class OutlineWalk {
   cut = "";
 
   /** @param {Element} root */
-  constructor(root) {
+  constructor(root, maxElements = maxOutlineElements) {
+    this.maxElements = maxElements;
     this.root = root;
   }
 
@@ -93,7 +94,7 @@ export class OutlineWalk {
   }
 
   admit() {
-    if (++this.elements > maxOutlineElements) this.cut = `the document has over ${maxOutlineElements} elements`;
+    if (++this.elements > this.maxElements) this.cut = `the document has over ${this.maxElements} elements`;
     else if (this.depth > maxOutlineDepth) this.cut = `elements nested over ${maxOutlineDepth} deep are left out`;
     else return this.chars <= maxOutlineChars;
     return false;
