@@ -43,6 +43,9 @@ type File struct {
 }
 
 // Raw writes text as it is. Text from the page belongs in one of the escaping methods.
+// It is not inlined because in wasm every jump costs more in a larger function.
+//
+//go:noinline
 func (f *File) Raw(text string) *File {
 	f.buffer = append(f.buffer, text...)
 	if len(f.buffer) >= chunkSize {
