@@ -124,7 +124,11 @@ func (t *translator) verbatim(id int32) record.Str {
 }
 
 func (t *translator) redacted(id int32) record.Str {
-	if id != 0 && t.asText[id] == 0 {
+	switch {
+	case id == 0 || t.asText[id] != 0:
+	case int(id) < len(t.redactedAhead):
+		t.asText[id] = t.tree.Intern(t.redactedAhead[id]())
+	default:
 		t.asText[id] = t.tree.Intern(t.tree.redactor.Text(t.Strings[id]))
 	}
 	return t.asText[id]

@@ -55,6 +55,8 @@ type document struct {
 	frame *page.Frame
 	err   error
 	nodes []int32 // the tree's node for each element
+	// redactedAhead gives each of the strings that came ahead, redacted.
+	redactedAhead []func() string
 }
 
 // field is what an input or a text area holds now.
@@ -113,17 +115,18 @@ func (d *document) walkBehindScripts(ctx context.Context, options ReadOptions, r
 		return d.walk(ctx, options, "") // which waits out a navigation, or names the cause
 	}
 	var sent []string
+	var redacted []func() string
 	var ahead errgroup.Group
 	ahead.Go(func() error {
 		err := begun.Wait(ctx, &sent)
 		for _, text := range sent {
-			redactor.Text(text)
+			redacted = append(redacted, redactor.Ahead(text))
 		}
 		return err
 	})
 	err = d.walk(ctx, options, token)
 	if aheadErr := ahead.Wait(); err == nil && d.SentStrings > 0 {
-		d.Strings, err = append(sent, d.Strings...), aheadErr
+		d.Strings, d.redactedAhead, err = append(sent, d.Strings...), redacted, aheadErr
 	}
 	return err
 }

@@ -26,6 +26,7 @@ func (r *Redactor) LearnField(name, value string) {
 		{url.QueryEscape(name) + "=", url.QueryEscape(value)}, {name + `":"`, quoted[1 : len(quoted)-1]}, {name + "\"\r\n\r\n", value},
 	} {
 		if !slices.Contains(r.known.fields, f) {
+			r.lessons.Add(1)
 			r.known.fields = append(r.known.fields[max(0, len(r.known.fields)-mostFields):], f)
 		}
 	}

@@ -12,6 +12,7 @@ func (r *Redactor) LearnFrom(other *Redactor) {
 	fields := slices.Clone(other.known.fields)
 	other.mu.RUnlock()
 	r.mu.Lock()
+	r.lessons.Add(1)
 	r.known.fields = append(r.known.fields, fields...)
 	r.mu.Unlock()
 	for _, value := range typed {

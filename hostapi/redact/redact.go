@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Marker stands where a secret was.
@@ -23,6 +24,8 @@ const Marker = "«redacted»"
 type Redactor struct {
 	mu    sync.RWMutex
 	known known
+	// lessons counts the changes to known.
+	lessons atomic.Uint64
 }
 
 // New returns a redactor that has learned nothing.
@@ -48,6 +51,7 @@ func (r *Redactor) LearnPassword(value string) {
 func (r *Redactor) Allow(value string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.lessons.Add(1)
 	if r.known.allowed == nil || len(r.known.allowed) >= generationValues {
 		r.known.allowed = map[string]bool{}
 	}
@@ -82,6 +86,19 @@ func learnableWords(text string) iter.Seq[string] {
 // Text redacts any text: prose, logs, URLs, JSON, markup, scripts, forms and streams, whole or cut,
 // and whichever of these is escaped inside another. It returns text itself when nothing is secret.
 func (r *Redactor) Text(text string) string { return r.redact(text, false) }
+
+// Ahead does the work of Text now, for a result that is wanted later. The function that it returns
+// does that work again if anything has been learned since.
+func (r *Redactor) Ahead(text string) func() string {
+	lessons := r.lessons.Load()
+	clean := r.Text(text)
+	return func() string {
+		if r.lessons.Load() != lessons {
+			return r.Text(text)
+		}
+		return clean
+	}
+}
 
 // URL redacts a URL's password, a token in its path, and the secret parameters of its query and fragment.
 func (r *Redactor) URL(url string) string { return r.Text(url) }
@@ -143,6 +160,9 @@ func (r *Redactor) find(text string, form bool) findings {
 func (r *Redactor) remember(set *recentValues, value string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if !set.young.has(value) {
+		r.lessons.Add(1)
+	}
 	return set.add(value)
 }
 

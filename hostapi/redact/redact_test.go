@@ -24,6 +24,26 @@ func TestTextRedactsSecretsAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestAheadHeedsWhatIsLearnedLater(t *testing.T) {
+	const text = "Zx81kQp0Lm3Vb7Ty, then word=abc"
+	knowsAField := New()
+	knowsAField.LearnField("word", "abc")
+	for lesson, learn := range map[string]func(*Redactor){
+		"a value":    func(r *Redactor) { r.Text("token=Zx81kQp0Lm3Vb7Ty") },
+		"a password": func(r *Redactor) { r.LearnPassword("Zx81kQp0Lm3Vb7Ty") },
+		"a field":    func(r *Redactor) { r.LearnField("word", "abc") },
+		"another's":  func(r *Redactor) { r.LearnFrom(knowsAField) },
+	} {
+		r := New()
+		redacted := r.Ahead(text)
+		before := redacted()
+		learn(r)
+		if after := redacted(); before != text || after == text || after != r.Text(text) {
+			t.Errorf("learning %s turned %q into %q", lesson, before, after)
+		}
+	}
+}
+
 func TestHeadersKeepNamesSchemesAndAttributes(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Authorization", "Bearer abc", "Bearer «redacted»"},
