@@ -6,9 +6,6 @@ import "strings"
 // the others are attributes, and Name is a meta tag's name, property or http-equiv.
 type Element struct{ Tag, Type, Name, ID, Autocomplete string }
 
-// SecretField reports whether the element is a password, one-time code, card or token field.
-func SecretField(e Element) bool { return e.secrecy() == secret }
-
 func (e Element) secrecy() secrecy {
 	switch kind := strings.ToLower(e.Type); kind {
 	case "password":

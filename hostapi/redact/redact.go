@@ -39,7 +39,7 @@ func (r *Redactor) Learn(value string) {
 	}
 }
 
-// LearnPassword is Learn for what was typed into, or read from, a field that SecretField accepts.
+// LearnPassword is Learn for what was typed into, or read from, a password, one-time code, card or token field.
 // It takes shorter and plainer values, and a flood of tokens cannot push them out.
 func (r *Redactor) LearnPassword(value string) {
 	if learnablePassword(value) {

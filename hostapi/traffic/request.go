@@ -53,7 +53,6 @@ type Response struct {
 	Status            int    `json:"status"`
 	StatusText        string `json:"statusText"`
 	MimeType          string `json:"mimeType"`
-	Charset           string `json:"charset"`
 	FromServiceWorker bool   `json:"fromServiceWorker"`
 	// WorkerSource is where a service worker got it: network, http-cache, cache-storage or fallback-code.
 	WorkerSource string  `json:"serviceWorkerResponseSource"`

@@ -124,36 +124,27 @@ func withoutDigits(text string) string {
 	}, text[:min(len(text), 512)])
 }
 
-// InFlight counts the requests that keep the page busy: not streams, sockets, beacons or polling.
-func (w *Watcher) InFlight() int {
-	count, _ := w.quietAt(0)
-	return count
-}
-
 // quietAt says when the page will have been quiet for calm, unless something happens first.
-func (w *Watcher) quietAt(calm time.Duration) (inFlight int, at time.Time) {
+func (w *Watcher) quietAt(calm time.Duration) time.Time {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	now := time.Now()
-	at = w.lastActive.Add(calm)
+	at := w.lastActive.Add(calm)
 	for _, until := range w.busyUntil {
-		if until.After(now) {
-			inFlight++
-		}
 		if until.After(at) {
 			at = until
 		}
 	}
-	return inFlight, at
+	return at
 }
 
-// Quiet waits until nothing is in flight, and nothing has been for calm. Give it a deadline: some pages never are.
+// Quiet waits until nothing is in flight, and nothing has been for calm. Streams, sockets, beacons and polling
+// do not count. Give it a deadline: some pages are never quiet.
 func (w *Watcher) Quiet(ctx context.Context, calm time.Duration) error {
 	ctx, done := w.monitor.page.Guard(ctx)
 	defer done()
 	for {
 		changed := w.monitor.changed.Next()
-		_, at := w.quietAt(calm)
+		at := w.quietAt(calm)
 		if !at.After(time.Now()) {
 			return nil
 		}

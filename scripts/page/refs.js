@@ -25,14 +25,6 @@ export function refOf(element) {
 }
 
 /**
- * The element's ref number, if it has one.
- * @param {Element} element
- */
-export function knownRefOf(element) {
-  return refsByElement.get(element);
-}
-
-/**
  * The element behind a ref. Fails with STALE_REF once it has left the document.
  * @param {number} ref
  */

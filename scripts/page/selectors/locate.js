@@ -56,7 +56,7 @@ export function locateElements(request) {
  * Whether the element can hold a document of its own.
  * @param {Element} element
  */
-export function isFrameElement(element) {
+function isFrameElement(element) {
   return [HTMLIFrameElement, HTMLFrameElement, HTMLObjectElement, HTMLEmbedElement].some((is) => element instanceof is);
 }
 

@@ -10,7 +10,7 @@ import { textLine } from "./line.js";
 /** The host cuts a name here, so longer content is shown as text. */
 const maxShownNameChars = 300;
 
-export const cellRoles = wordSet("cell columnheader gridcell rowheader");
+const cellRoles = wordSet("cell columnheader gridcell rowheader");
 const mediaRoles = wordSet("audio canvas iframe video");
 const unwrappedRoles = wordSet("figure generic group img rowgroup");
 
