@@ -3,7 +3,6 @@ package hostapi
 import (
 	"context"
 	"net"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -42,8 +41,8 @@ type checkResult struct {
 
 func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkResult, err error) {
 	files := call.Session.Workspace()
-	if result.Bundle = args.Bundle; !filepath.IsAbs(args.Bundle) {
-		result.Bundle = filepath.Join(files.Root, args.Bundle)
+	if result.Bundle, err = files.Absolute(args.Bundle); err != nil {
+		return result, err
 	}
 	result.Bundle = check.Folder(result.Bundle)
 	meta, err := check.ReadMeta(result.Bundle)

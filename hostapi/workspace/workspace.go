@@ -25,12 +25,21 @@ type Workspace struct {
 // maxPathBytes is as long as Windows allows, and longer than other systems do.
 const maxPathBytes = 32_767
 
-// Resolve returns the real, absolute form of a path inside the workspace, and refuses any other.
-func (w Workspace) Resolve(path string) (string, error) {
+// Absolute is for a path that may lie anywhere. A relative one starts at the workspace.
+func (w Workspace) Absolute(path string) (string, error) {
 	if len(path) > maxPathBytes {
 		return "", fault.New(fault.Limit, "a path has %d bytes. Give one of at most %d.", len(path), maxPathBytes)
 	}
-	real, err := realPath(w.absolute(path))
+	return w.absolute(path), nil
+}
+
+// Resolve returns the real, absolute form of a path inside the workspace, and refuses any other.
+func (w Workspace) Resolve(path string) (string, error) {
+	absolute, err := w.Absolute(path)
+	if err != nil {
+		return "", err
+	}
+	real, err := realPath(absolute)
 	if err != nil {
 		return "", fault.New(fault.InvalidArgument, "%q cannot be resolved (%w). Give a path inside %s.", path, err, w.Root)
 	}

@@ -215,6 +215,7 @@ func TestBundlesAsUsersKeepThem(t *testing.T) {
 			t.Errorf("no %q in %s", bad.message, text)
 		}
 	}
+	c.Fail("site_check", sitetest.Args{"bundle": strings.Repeat("a/", 20_000)}, fault.Limit)
 	if output := c.CLI("check", "nowhere"); output.Code == 0 || !strings.Contains(output.Stderr, "is not a bundle") {
 		t.Errorf("%+v", output)
 	}
