@@ -9,8 +9,10 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/network"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/page"
@@ -87,10 +89,10 @@ func (r *Recorder) oldCopies(ctx context.Context) (old []string, served bool) {
 			continue
 		}
 		comparing.Go(func() {
-			present, found := r.textOnServer(ctx, request)
+			readings, found := r.textOnServer(ctx, request)
 			if copied, err := request.Body(ctx); found && err == nil {
 				r.locked(func() {
-					if present == strings.TrimPrefix(string(copied), "\uFEFF") {
+					if slices.Contains(readings, readingOf(copied)) {
 						delete(r.buffer.answers.byURL, request.URL)
 					} else {
 						old = append(old, request.URL)
@@ -106,9 +108,18 @@ func (r *Recorder) oldCopies(ctx context.Context) (old []string, served bool) {
 	return old, served
 }
 
-func (r *Recorder) textOnServer(ctx context.Context, request *Request) (text string, found bool) {
-	err := r.page.Main().Call(ctx, "textOnServer", &text, request.URL+ownFragment(), request.headers.get("accept"))
-	return text, err == nil
+// readingOf allows for a copy that the browser could not decode, and has handed over as bytes.
+func readingOf(copied []byte) string {
+	if !utf8.Valid(copied) {
+		copied, _ = charmap.XUserDefined.NewDecoder().Bytes(copied) // every byte has a character
+	}
+	return strings.TrimPrefix(string(copied), "\uFEFF")
+}
+
+// textOnServer gives several readings, since the browser hands a copy over decoded and does not say from what.
+func (r *Recorder) textOnServer(ctx context.Context, request *Request) (readings []string, found bool) {
+	err := r.page.Main().Call(ctx, "textOnServer", &readings, request.URL+ownFragment(), request.headers.get("accept"))
+	return readings, err == nil
 }
 
 // loadAgain loads the latest document anew, and leaves what that one did out of the recording.

@@ -1,9 +1,12 @@
 package selectors
 
 import (
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/sitetest"
 )
 
@@ -73,4 +76,34 @@ func TestAServiceWorkersOldBuildIsNotTakenForTheSite(t *testing.T) {
 			sitetest.Has(t, c.Call("browser_run_code", sitetest.Args{"pageId": pageID, "code": `return page.evaluate(async () => (await fetch("/api/me")).text())`}).Text, "Ann")
 		})
 	}
+}
+
+func TestAServiceWorkersCopyIsComparedInItsOwnEncoding(t *testing.T) {
+	t.Parallel()
+	const shopInGBK, shopInShiftJIS = "\xc9\xcc\xb5\xea", "\x8f\xa4\x93\x58"
+	files := map[string][2]string{
+		"/": {"text/html", `<meta charset=gbk><link rel=icon href=data:,><link rel=stylesheet href=/rule.css><title>` + shopInGBK + `</title>
+			<script src=/header.js></script><script src=/inherits.js></script><script src=/tag.js charset=shift_jis></script>
+			<iframe src=/undeclared></iframe>`},
+		"/undeclared":  {"text/html", "Caf\xe9"},
+		"/header.js":   {"text/javascript; charset=windows-1252", "// Caf\xe9"},
+		"/inherits.js": {"text/javascript", "// " + shopInGBK},
+		"/tag.js":      {"text/javascript", "// " + shopInShiftJIS},
+		"/rule.css":    {"text/css", "@charset \"koi8-r\"; /* \xc4\xc1 */"},
+		"/worker.js": {"text/javascript", `
+			oninstall = (e) => e.waitUntil(caches.open("build").then((cache) =>
+				cache.addAll(["/", "/undeclared", "/header.js", "/inherits.js", "/tag.js", "/rule.css"])));
+			onfetch = (e) => e.respondWith(caches.match(e.request));`},
+	}
+	p := sitetest.Start(t).OpenTab(browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", files[r.URL.Path][0])
+		_, _ = io.WriteString(w, files[r.URL.Path][1])
+	})))
+	p.Do("browser_run_code", sitetest.Args{"code": `await page.evaluate(async () => {
+		await navigator.serviceWorker.register("/worker.js");
+		await navigator.serviceWorker.ready;
+	})`})
+	p.Do("site_network", sitetest.Args{"action": "start"})
+	sitetest.Lacks(t, p.Do("browser_navigate", sitetest.Args{"type": "reload"}).Text, "service worker")
+	sitetest.Has(t, p.Do("browser_run_code", sitetest.Args{"code": `return page.evaluate(() => document.title + !!navigator.serviceWorker.controller)`}).Text, "商店true")
 }
