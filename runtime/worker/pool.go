@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -65,7 +66,9 @@ func (k *Kind) take() (*process, error) {
 	p := k.pool.popLive()
 	if p == nil {
 		var err error
-		if p, err = start(k); err != nil {
+		if p, err = start(k); errors.Is(err, errReplaced) {
+			return nil, err
+		} else if err != nil {
 			return nil, fault.New(fault.Limit, "no process could be started for the %s: %w. Free some memory, or run `sitehand stop`.", k.Name, err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sitehand/sitehand/internal/build"
 	"github.com/sitehand/sitehand/internal/fault"
 	"github.com/sitehand/sitehand/internal/inorder"
 )
@@ -23,6 +24,10 @@ type process struct {
 	exited chan struct{}
 	retire *time.Timer
 }
+
+// errReplaced is for the systems that can start a worker only by its file's name.
+var errReplaced = fault.New(fault.BrowserUnavailable,
+	"sitehand was installed again while its hub ran, and a hub works only with its own build. Run `sitehand stop`, which closes its pages, and try again.")
 
 func start(kind *Kind) (*process, error) {
 	executable, err := os.Executable()
@@ -51,6 +56,11 @@ func start(kind *Kind) (*process, error) {
 		_ = p.cmd.Wait() // death reads the state that this leaves
 		close(p.exited)
 	}()
+	// Only now is it sure that the file was not replaced just before it was run.
+	if p.cmd.Path == executable && build.Replaced() {
+		p.kill()
+		return nil, errReplaced
+	}
 	return p, nil
 }
 
