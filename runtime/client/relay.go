@@ -34,6 +34,8 @@ type relay struct {
 	hello  wire.Hello
 	client *wire.Stream
 
+	batches batches
+
 	mu      sync.Mutex
 	hub     *link
 	pending map[string]string // the method of each unanswered request, by id
@@ -71,6 +73,10 @@ func Relay(config config.Config, in io.Reader, out io.Writer) error {
 func (r *relay) forward(line []byte) {
 	var message wire.Envelope
 	if err := jsonx.Unmarshal(line, &message); err != nil {
+		if batch := []wire.Envelope{}; jsonx.Unmarshal(line, &batch) == nil && len(batch) > 0 {
+			r.forwardBatch(batch)
+			return
+		}
 		r.refuse(json.RawMessage("null"), jsonrpc.CodeParseError,
 			fault.New(fault.InvalidArgument, "a line is not a JSON-RPC message: %w. Send one JSON object a line.", err))
 		return
@@ -78,6 +84,17 @@ func (r *relay) forward(line []byte) {
 	if !isWhole(line) {
 		line = append(line, '\n')
 	}
+	r.send(message, line)
+}
+
+func (r *relay) forwardBatch(batch []wire.Envelope) {
+	r.batches.begin(batch)
+	for _, message := range batch {
+		r.send(message, lineOf(message))
+	}
+}
+
+func (r *relay) send(message wire.Envelope, line []byte) {
 	hub, err := r.admit(message)
 	if err != nil {
 		r.fail(message.ID, message.Method, err)
@@ -172,7 +189,10 @@ func (r *relay) passBack(hub *link) {
 			break
 		}
 		id, isResponse := responseID(line)
-		if unwanted := isResponse && r.isCancelled(id); !unwanted && r.client.WriteLine(line) != nil {
+		if isResponse && r.isCancelled(id) {
+			line = nil
+		}
+		if r.tell(id, line) != nil {
 			break
 		}
 		if isResponse {
@@ -187,11 +207,21 @@ func (r *relay) passBack(hub *link) {
 	cause := cmp.Or(r.silence, lost(r.home))
 	r.hub, r.hello.Resumed, r.silence = nil, true, nil
 	for id, method := range r.pending {
-		if method != cancelled {
+		if method == cancelled {
+			_ = r.tell(id, nil) // a client that has gone needs no answer
+		} else {
 			r.fail(json.RawMessage(id), method, cause)
 		}
 		r.settle(id)
 	}
+}
+
+// tell gives the client a line. The id is empty unless that is an answer, and a request that gets none has no line.
+func (r *relay) tell(id string, line []byte) error {
+	if line = r.batches.gather(id, line); line == nil {
+		return nil
+	}
+	return r.client.WriteLine(line)
 }
 
 func (r *relay) isCancelled(id string) bool {
@@ -231,10 +261,19 @@ func (r *relay) fail(id json.RawMessage, method string, err error) {
 		r.refuse(id, jsonrpc.CodeInternalError, err)
 		return
 	}
-	result, _ := jsonx.Marshal(wire.Failure(err))                             // plain text always encodes
-	_ = r.client.Write(wire.Envelope{Version: "2.0", ID: id, Result: result}) // a client that has gone needs no answer
+	result, _ := jsonx.Marshal(wire.Failure(err)) // plain text always encodes
+	r.answer(wire.Envelope{Version: "2.0", ID: id, Result: result})
 }
 
 func (r *relay) refuse(id json.RawMessage, code int64, err error) {
-	_ = r.client.Write(wire.Envelope{Version: "2.0", ID: id, Error: &wire.RPCError{Code: code, Message: err.Error()}})
+	r.answer(wire.Envelope{Version: "2.0", ID: id, Error: &wire.RPCError{Code: code, Message: err.Error()}})
+}
+
+func (r *relay) answer(response wire.Envelope) {
+	_ = r.tell(idKey(response.ID), lineOf(response)) // a client that has gone needs no answer
+}
+
+func lineOf(message wire.Envelope) []byte {
+	line, _ := jsonx.Marshal(message) // its parts have been parsed or encoded already
+	return append(line, '\n')
 }

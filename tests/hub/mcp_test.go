@@ -124,6 +124,24 @@ func TestSDKClientGetsTextFirstAndItsRootAsWorkspace(t *testing.T) {
 	}
 }
 
+func TestABatchIsAnsweredAsOne(t *testing.T) {
+	t.Parallel()
+	shell := sitetest.NewShell(t)
+	command := shell.Command("mcp")
+	command.Stdin = strings.NewReader(strings.Join([]string{
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{}}}`,
+		`[{"jsonrpc":"2.0","method":"notifications/initialized"}]`,
+		`[{"jsonrpc":"2.0","id":2,"method":"ping"}, {"jsonrpc":"2.0","id":"3","method":"ping"}]`,
+		`[]`,
+	}, "\n"))
+	answers := mustExit(t, 0, shell.Run(command))
+	mustMatch(t, answers, `(?m)^\[\{"jsonrpc":"2.0","id":(2|"3"),"result":\{\}\},\{"jsonrpc":"2.0","id":(2|"3"),"result":\{\}\}\]$`)
+	mustMatch(t, answers, `"id":null,"error"`)
+	if lines := strings.Count(strings.TrimSpace(answers), "\n") + 1; lines != 3 {
+		t.Errorf("want three lines:\n%s", answers)
+	}
+}
+
 func TestPipedMessagesAreAnsweredDespiteBadOnes(t *testing.T) {
 	t.Parallel()
 	shell := sitetest.NewShell(t)
