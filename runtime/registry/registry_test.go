@@ -26,7 +26,7 @@ const echoInput = `{type: "object", required: ["text"], properties: {
 	double: {type: "boolean"},
 	button: {type: "string", enum: ["left", "right"], default: "left"},
 	keys: {type: "array", items: {type: "string", enum: ["Alt", "Shift"]}},
-	steps: {oneOf: [{type: "string"}, {type: "array", items: {type: "object", required: ["op"], properties: {op: {type: "string"}}}}]},
+	steps: {oneOf: [{type: "string"}, {type: "array", items: {type: "object", required: ["op"], properties: {op: {type: "string", description: "What to do."}}}}]},
 }}`
 
 func toolWith(t testing.TB, run string) *Tool {
@@ -88,7 +88,7 @@ func TestBadArgumentsSayHowToMendThem(t *testing.T) {
 		`{"text": "", "button": "Right"}`:     `echo: button cannot be "Right". Did you mean right?`,
 		`{"text": "", "keys": ["Alt", "Fn"]}`: `echo: keys[1] cannot be "Fn". Choose from Alt, Shift.`,
 		`{"text": "", "steps": {}}`:           "echo: steps is an object. Give a string or an array of object.",
-		`{"text": "", "steps": [{"o": 1}]}`:   "echo: steps[0].op is missing. Give a string.",
+		`{"text": "", "steps": [{"o": 1}]}`:   "echo: steps[0].op is missing. Give a string: What to do.",
 	} {
 		if _, err := callWith(t, session, tool, arguments); err == nil || err.Error() != "INVALID_ARGUMENT: "+want {
 			t.Errorf("%s:\n got %v\nwant %s", arguments, err, want)

@@ -135,7 +135,7 @@ func (s *Schema) checkChoices(path string, value any) (err error) {
 func (s *Schema) checkMembers(prefix string, members map[string]any) error {
 	for _, name := range s.Required {
 		if members[name] == nil {
-			return fmt.Errorf("%s%s is missing. Give %s.", prefix, name, s.Properties.Find(name).wanted())
+			return fmt.Errorf("%s%s is missing. Give %s.", prefix, name, s.Properties.Find(name).wantedAndDescribed())
 		}
 	}
 	for _, property := range s.Properties {
@@ -171,10 +171,19 @@ func (s *Schema) takesTypeOf(value any) bool {
 	return s.Type == "" || s.Type == kind
 }
 
-func (s *Schema) wanted() string {
+// wantedAndDescribed takes nil for a required name that has no schema.
+func (s *Schema) wantedAndDescribed() string {
 	switch {
 	case s == nil:
 		return "it a value"
+	case s.Description == "":
+		return s.wanted()
+	}
+	return s.wanted() + ": " + strings.TrimRight(s.Description, ". \n")
+}
+
+func (s *Schema) wanted() string {
+	switch {
 	case s.Enum != nil:
 		return "one of " + s.Summary()
 	case s.OneOf != nil:

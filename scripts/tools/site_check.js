@@ -42,7 +42,7 @@ export default {
   input: {
     type: "object",
     properties: {
-      bundle: { type: "string" },
+      bundle: { type: "string", description: "A capture's folder" },
       url: { type: "string" },
       script: { type: "string", description: "Check only this file's selectors" },
       pageId: { type: "string" },
