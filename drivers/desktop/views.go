@@ -68,8 +68,11 @@ func (b *Browser) sameDocument(ctx context.Context, v view, tab drivers.Tab) boo
 		return false
 	}
 	evaluated, err := cdp.Do(ctx, guest, runtime.Evaluate, runtime.EvaluateParams{Expression: "performance.timeOrigin"})
+	if err != nil {
+		return false
+	}
 	theirs, _ := strconv.ParseFloat(string(evaluated.Result.Value), 64) // zero is no document's
-	return err == nil && theirs == began
+	return theirs == began
 }
 
 func (b *Browser) knownView(tabID string) (view, bool) {
