@@ -89,6 +89,17 @@ func TestSchemasMergeAndEveryStatusIsListed(t *testing.T) {
 		"responses: { 200: GetOrdersResponse; 204: null; 400: GetOrdersResponse400; };")
 }
 
+func TestARenewedCSRFCookieIsReadDecoded(t *testing.T) {
+	sending := func(token string) []netlog.Entry {
+		e := entry("POST", "/cart", 200, "", "")
+		e.Request.Headers = []netlog.Header{{Name: "X-XSRF-TOKEN", Value: token}}
+		return []netlog.Entry{e}
+	}
+	renewed := []Place{{Kind: "cookie", Name: "XSRF-TOKEN", Value: "bGF0ZXIgdG9rZW4%3D"}}
+	tracer := NewTracer(pageURL, sending("Zmlyc3QgdG9rZW4="), sending(redact.Marker), renewed, redact.New())
+	contains(t, Endpoints(pageURL, sending(redact.Marker), tracer)[0].Call, `"X-XSRF-TOKEN": decodeURIComponent(document.cookie`)
+}
+
 func TestPageTextStaysTextInMarkdown(t *testing.T) {
 	e := get("/a_b/_c_", "{\"x`\\n## forged\":\"```\\n## forged\"}")
 	e.Trigger = &netlog.Trigger{Action: "click", Name: "<img src=x>\n## forged", Selector: "a`b"}

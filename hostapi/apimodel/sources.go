@@ -96,7 +96,11 @@ func isCSRF(name string) bool {
 func (t *Tracer) csrfByName() source {
 	for _, place := range t.places {
 		if isCSRF(place.Name) && redact.Secret(place.Name, place.Value) && place.Kind != "httpOnlyCookie" {
-			return place.whole()
+			found := place.whole()
+			if place.Kind == "cookie" { // as axios and Angular read it
+				found.read = "decodeURIComponent(" + found.read + ")"
+			}
+			return found
 		}
 	}
 	for _, place := range t.places {
