@@ -92,7 +92,7 @@ func (c *Call) showShot(ctx context.Context, p *page.Page, options act.ShotOptio
 		return shot, nil, err
 	}
 	if shot.Cut {
-		notes = append(notes, fmt.Sprintf("The page goes on below the %d pixels that one picture can hold.", shot.Height))
+		notes = append(notes, fmt.Sprintf("The page goes on beyond the %dx%d pixels that one picture can hold.", shot.Width, shot.Height))
 	}
 	inline, mime := shot, "image/png"
 	if max(shot.Width, shot.Height) > maxInlineSide || len(shot.Data) > maxInlineBytes {

@@ -49,7 +49,7 @@ type Shot struct {
 	Width, Height int
 	// Area is what it shows, in the main document's CSS pixels.
 	Area Box
-	// Cut says that the page goes on below the largest picture allowed.
+	// Cut says that the page goes on below or beside the largest picture allowed.
 	Cut bool
 }
 
@@ -75,7 +75,10 @@ func Screenshot(ctx context.Context, p *page.Page, options ShotOptions) (Shot, e
 		defer cdp.Start(p.Session(), emulation.SetDefaultBackgroundColorOverride, emulation.SetDefaultBackgroundColorOverrideParams{})
 	}
 	shot := Shot{Area: area}
-	if tallest := math.Floor(maxShotPixels / (area.Width * camera.scale * camera.scale)); area.Height > tallest {
+	if area.Width > maxTexture && area != camera.view.Box {
+		shot.Area.Width, shot.Cut = maxTexture, true
+	}
+	if tallest := math.Floor(maxShotPixels / (shot.Area.Width * camera.scale * camera.scale)); area.Height > tallest {
 		shot.Area.Height, shot.Cut = tallest, true
 	}
 	if shot.Data, err = camera.takeTiled(ctx, shot.Area); errors.Is(err, context.DeadlineExceeded) {
@@ -137,7 +140,7 @@ func frameShot(ctx context.Context, p *page.Page, options ShotOptions) (c camera
 		whole = Box{whole.X + clip.X, whole.Y + clip.Y, clip.Width, clip.Height}
 	}
 	left, top := max(math.Floor(whole.X), 0), max(math.Floor(whole.Y), 0)
-	area = Box{left, top, min(math.Ceil(whole.X+whole.Width)-left, maxTexture), math.Ceil(whole.Y+whole.Height) - top}
+	area = Box{left, top, math.Ceil(whole.X+whole.Width) - left, math.Ceil(whole.Y+whole.Height) - top}
 	if options.Clip == nil && !options.FullPage {
 		area = c.view.Box
 	}

@@ -149,7 +149,7 @@ func (c *capturing) photograph(ctx context.Context) {
 		return
 	}
 	if c.hostFiles[screenshotFile] = shot.Data; shot.Cut {
-		c.addGap("screenshot", "screenshot.png has only the top %d pixels of the page.", shot.Height)
+		c.addGap("screenshot", "screenshot.png has only the top left %dx%d pixels of the page.", shot.Width, shot.Height)
 	}
 }
 

@@ -102,7 +102,7 @@ func (t *Tab) Screenshot(ctx context.Context, args ShotArgs) ([]byte, error) {
 		return err
 	})
 	if shot.Cut {
-		t.Notify(fmt.Sprintf("A screenshot was cut at %d pixels, the greatest height at its width.", shot.Height))
+		t.Notify(fmt.Sprintf("A screenshot was cut at %dx%d pixels, the most that one picture can hold.", shot.Width, shot.Height))
 	}
 	if err == nil && args.Path != "" {
 		_, err = t.Workspace.Replace(args.Path, bytes.NewReader(shot.Data))

@@ -78,6 +78,11 @@ func TestPicturesAndClicksShareOneSpace(t *testing.T) {
 	}
 }
 
+func TestAPictureThatIsCutAtTheSideSaysSo(t *testing.T) {
+	p := open(t, `<div id=wide style="width:20000px;height:10px;background:red"></div>`)
+	p.says(p.Do("browser_screenshot", args{"target": "#wide"}), "goes on beyond the 16000x10 pixels")
+}
+
 func TestAnElementInAFrameIsPictured(t *testing.T) {
 	p := open(t, `<div style="height:1500px"></div><iframe src="http://a.test:{{port}}/inner"></iframe>`,
 		"/inner", `<div style="height:700px"></div><div id=b style="width:50px;height:40px;background:red"></div>`)
