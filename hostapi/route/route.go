@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	cdptypes "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
@@ -97,8 +98,14 @@ type Changes struct {
 
 // Continue sends the request on. The caller has checked that a new URL is allowed.
 func (p *Paused) Continue(ctx context.Context, changes Changes) error {
-	_, err := cdp.Do(ctx, p.session, fetch.ContinueRequest, fetch.ContinueRequestParams{
-		RequestID: p.RequestID, URL: changes.URL, Method: changes.Method, Headers: changes.Headers, PostData: changes.Body,
+	// cdproto leaves out an empty body, and the browser would then send the page's own.
+	type continueParams struct {
+		fetch.ContinueRequestParams
+		PostData []byte `json:"postData,omitzero"`
+	}
+	command := cdptypes.Command[continueParams, cdp.Empty]{Method: fetch.ContinueRequest.Method}
+	_, err := cdp.Do(ctx, p.session, command, continueParams{
+		fetch.ContinueRequestParams{RequestID: p.RequestID, URL: changes.URL, Method: changes.Method, Headers: changes.Headers}, changes.Body,
 	})
 	return p.outcome(err)
 }

@@ -79,6 +79,15 @@ func TestBuffer(t *testing.T) {
 		`["c3a9fbff00","w6n7/wA=","é","û",64511,true,4,true,{"type":"Buffer","data":[97,98,97]}]`)
 }
 
+func TestARouteCanKeepChangeOrEmptyABody(t *testing.T) {
+	open(t, "/").expect(`const sent = [];
+		for (const postData of [undefined, "other", ""]) {
+			await page.route("**/echo", (route) => route.continue({ postData }));
+			sent.push((await (await fetch("/echo", { method: "POST", body: "own" })).json()).body);
+		}
+		return sent`, `["own","other",""]`)
+}
+
 func TestFetchRunsInTheTab(t *testing.T) {
 	p := open(t, "/")
 	for code, want := range map[string]string{
