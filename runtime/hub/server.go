@@ -38,7 +38,9 @@ func newServer(tools *registry.Registry) (*mcp.Server, error) {
 		RootsListChangedHandler: func(ctx context.Context, _ *mcp.RootsListChangedRequest) { clientOf(ctx).forgetRoot() },
 	})
 	// Lists and calls differ by client, so serveTools answers them. The SDK announces a change only of its own list.
-	tools.Watch(func() { server.AddTool(&mcp.Tool{Name: "unlisted", InputSchema: map[string]any{"type": "object"}}, nil) })
+	tools.Watch(func() {
+		server.AddTool(&mcp.Tool{Name: "unlisted", InputSchema: map[string]any{"type": "object"}}, nil)
+	})
 	server.AddReceivingMiddleware(serveTools)
 	return server, mcp.AddReceivingCustomMethod(server, wire.MethodEndSession, endSession)
 }
