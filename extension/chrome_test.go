@@ -6,7 +6,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"testing"
+
+	"github.com/sitehand/sitehand/drivers/attach"
 )
 
 func readJSON[T any](t *testing.T, path string) (value T) {
@@ -45,5 +48,11 @@ func TestTheExtensionAsksForNoSiteAndTakesNoOutsideMessage(t *testing.T) {
 		if manifest[key] != nil {
 			t.Errorf("the manifest has %s", key)
 		}
+	}
+}
+
+func TestTheExtensionLoadsInNoBrowserThatIsTooOld(t *testing.T) {
+	if got := readJSON[map[string]any](t, "manifest.json")["minimum_chrome_version"]; got != strconv.Itoa(attach.OldestVersion) {
+		t.Errorf("the manifest's minimum is %v", got)
 	}
 }

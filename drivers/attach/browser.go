@@ -61,6 +61,9 @@ func New(ctx context.Context, conn *cdp.Conn, options Options) (*Browser, error)
 		origins:  map[target.ID]origin{},
 	}
 	version, err := cdp.Do(ctx, conn.Root(), browser.GetVersion, cdp.Empty{})
+	if err == nil {
+		err = checkVersion(version.Product, options.Info.Endpoint)
+	}
 	if err != nil {
 		conn.Close(err)
 		return nil, err

@@ -3,6 +3,7 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -83,6 +84,9 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	})
 	if err != nil {
 		b.awaitExit(0)
+		if errors.Is(err, attach.ErrTooOld) {
+			return nil, err
+		}
 		return nil, fault.New(fault.BrowserUnavailable,
 			"%s did not start as a browser. Run `sitehand doctor`, or set SITEHAND_EXECUTABLE. It printed: %q",
 			options.Executable, strings.TrimSpace(output.text))

@@ -54,6 +54,28 @@ func TestAFailedStartSaysWhyAndLeavesNothing(t *testing.T) {
 	}
 }
 
+func TestABrowserThatIsTooOldIsRefusedByName(t *testing.T) {
+	for product, tooOld := range map[string]bool{
+		"Chrome/133.0.6943.141": true, "HeadlessChrome/99.0.4844.51": true, "Edg/133.0.3065.92": true,
+		"Chrome/134.0.6998.35": false, "Other/2.0": false,
+	} {
+		home := t.TempDir()
+		program := writeProgram(t, t.TempDir(), "browser",
+			`head -c 1 <&3 >/dev/null; printf '{"id":1,"result":{"product":"`+product+`"}}\0' >&4; exec cat <&3 >/dev/null`)
+		b, err := launch.Start(t.Context(), launch.Options{Executable: program, Home: home})
+		if err == nil {
+			b.Close()
+		}
+		refused := fault.Is(err, fault.BrowserUnavailable) && strings.Contains(err.Error(), program+" is "+product+", which is too old")
+		if tooOld && !refused || !tooOld && err != nil {
+			t.Errorf("%s gave %v", product, err)
+		}
+		if left, _ := os.ReadDir(launch.ScratchRoot(home)); len(left) > 0 {
+			t.Errorf("%s left %s", product, left[0].Name())
+		}
+	}
+}
+
 func TestAHugeCommandIsRefusedAndTheBrowserAnswersOn(t *testing.T) {
 	b, err := launch.Start(t.Context(), launch.Options{Executable: browsertest.Executable(), Headless: true, Home: t.TempDir()})
 	if err != nil {
