@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/sitehand/sitehand/internal/browsertest"
 	"github.com/sitehand/sitehand/internal/sitetest"
 	"github.com/sitehand/sitehand/runtime/client"
@@ -143,9 +145,13 @@ func TestTheUsersToolsComeAndGo(t *testing.T) {
 		h.succeed(h.Command("plugin", "new", name, "--kind", "tool"))
 	}
 	h.succeed(h.Command("plugin", "add", "early"))
+	saved := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(`{"disabledTools": "site_inject"}`)))
+	if err := os.WriteFile(filepath.Join(h.home, "sitehand.json"), saved, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	c := h.startHeadless()
-	if !slices.Contains(c.offered(), "early") {
-		t.Errorf("the first turn is offered only %v", c.offered())
+	if !slices.Contains(c.offered(), "early") || slices.Contains(c.offered(), "site_inject") {
+		t.Errorf("the first turn is offered %v", c.offered())
 	}
 	c.open(browsertest.Serve(t, shop))
 	c.call("early", nil, "Orders")

@@ -28,7 +28,9 @@ export class SettingsStore {
   #read(file) {
     if (!existsSync(file)) return {};
     try {
-      return { ...JSON.parse(new TextDecoder().decode(readFileSync(file))) };
+      const bytes = readFileSync(file);
+      // Windows PowerShell saves a file as UTF-16.
+      return { ...JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes)) };
     } catch (error) {
       this.problem = `${file} is ignored (${error}). Mend it, or save the settings card again.`;
       return {};
