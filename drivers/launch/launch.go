@@ -4,7 +4,6 @@ package launch
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,8 +46,9 @@ type Browser struct {
 	process *os.Process
 	// kill ends the process group once only, as its number may be reused afterwards.
 	kill func()
-	kept bool
-	gone chan struct{}
+	// cookies is nil unless the profile is kept.
+	cookies *cookieKeeper
+	gone    chan struct{}
 }
 
 // Start launches a browser and waits for its first answer.
@@ -67,7 +67,8 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 			"%s could not be started (%w). Run `sitehand doctor`, or set SITEHAND_EXECUTABLE.", options.Executable, err)
 	}
 	conn := cdp.NewConn(transport)
-	b := &Browser{process: cmd.Process, kept: options.Profile != "", gone: make(chan struct{})}
+	kept := options.Profile != ""
+	b := &Browser{process: cmd.Process, gone: make(chan struct{})}
 	b.kill = sync.OnceFunc(func() { killTree(cmd.Process) })
 	go func() {
 		_ = cmd.Wait() // the state is reported below
@@ -78,8 +79,8 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 		close(b.gone)
 	}()
 	b.Browser, err = attach.New(ctx, conn, attach.Options{
-		Info:        drivers.Info{Kind: "launched", Endpoint: options.Executable, Exclusive: true, Scarce: b.kept},
-		Isolate:     !b.kept,
+		Info:        drivers.Info{Kind: "launched", Endpoint: options.Executable, Exclusive: true, Scarce: kept},
+		Isolate:     !kept,
 		DownloadDir: filepath.Join(profile.scratch, "downloads"),
 	})
 	if err != nil {
@@ -91,6 +92,12 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 			"%s did not start as a browser. Run `sitehand doctor`, or set SITEHAND_EXECUTABLE. It printed: %q",
 			options.Executable, strings.TrimSpace(output.text))
 	}
+	if kept {
+		b.cookies = &cookieKeeper{browser: b.Browser}
+		if !options.Headless {
+			go b.cookies.watchWindows()
+		}
+	}
 	conn.CloseWhenSilent(frozenPatience)
 	conn.Root().AfterEnd(func() { b.awaitExit(flushTimeout) })
 	return b, nil
@@ -99,14 +106,20 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 // PID is the browser's process id.
 func (b *Browser) PID() int { return b.process.Pid }
 
+// CloseTab implements drivers.Browser.
+func (b *Browser) CloseTab(ctx context.Context, tabID string) error {
+	if b.cookies != nil {
+		b.cookies.beforeClosing(ctx, tabID)
+	}
+	return b.Browser.CloseTab(ctx, tabID)
+}
+
 // Close ends the browser and returns once its temporary files are gone.
 func (b *Browser) Close() {
-	if b.kept {
+	if b.cookies != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), flushTimeout)
 		defer cancel()
-		if err := b.keepSessionCookies(ctx); err != nil && b.Err() == nil {
-			slog.Warn("the profile's session cookies were not kept", "error", err)
-		}
+		b.cookies.beforeQuitting(ctx)
 		cdp.Start(b.Root(), browser.Close, cdp.Empty{})
 		select {
 		case <-b.gone:

@@ -2,12 +2,7 @@ package launch
 
 import (
 	"context"
-	"errors"
-	"time"
 
-	cdptypes "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/sitehand/sitehand/drivers/cdp"
@@ -41,31 +36,4 @@ func SignIn(ctx context.Context, options Options, url string, shown func()) erro
 		case <-ctx.Done():
 		}
 	}
-}
-
-// sessionCookieLife is how long a profile keeps a cookie that a browser would drop when it closes.
-const sessionCookieLife = 30 * 24 * time.Hour
-
-// keepSessionCookies gives those cookies an expiry, since many logins consist of nothing else.
-func (b *Browser) keepSessionCookies(ctx context.Context) error {
-	jar, err := cdp.Do(ctx, b.Root(), storage.GetCookies, storage.GetCookiesParams{})
-	// Each is set alone, so that one which Chrome will not take back does not cost the others.
-	var pending []cdp.Pending[cdp.Empty]
-	for _, cookie := range jar.Cookies {
-		if !cookie.Session || cookie.PartitionKeyOpaque {
-			continue
-		}
-		param := &network.CookieParam{
-			Name: cookie.Name, Value: cookie.Value, Path: cookie.Path, Domain: cookie.Domain,
-			Secure: cookie.Secure, HTTPOnly: cookie.HTTPOnly, SameSite: cookie.SameSite, Priority: cookie.Priority,
-			SourceScheme: cookie.SourceScheme, SourcePort: cookie.SourcePort, PartitionKey: cookie.PartitionKey,
-			Expires: cdptypes.TimeSinceEpoch(time.Now().Add(sessionCookieLife).Unix()),
-		}
-		pending = append(pending, cdp.Start(b.Root(), storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{param}}))
-	}
-	for _, set := range pending {
-		_, setErr := set.Wait(ctx)
-		err = errors.Join(err, setErr)
-	}
-	return err
 }
