@@ -11,6 +11,7 @@ import (
 	"github.com/sitehand/sitehand/drivers/launch"
 	"github.com/sitehand/sitehand/hostapi"
 	"github.com/sitehand/sitehand/hostapi/workspace"
+	"github.com/sitehand/sitehand/internal/fault"
 )
 
 func init() { register(loginCommand) }
@@ -38,6 +39,10 @@ func (a *app) login(ctx context.Context, typed string) error {
 	url, err := workspace.Workspace{Root: chosen.Workspace, Home: config.Home}.CheckURL(typed)
 	if err != nil {
 		return err
+	}
+	if !launch.Env(os.Environ()).HasDisplay() {
+		return fault.New(fault.BrowserUnavailable,
+			"signing in needs a window, but there is no display. Set DISPLAY, or sign in with `sitehand capture --steps` and the same --profile.")
 	}
 	chosen.Headless = new(false)
 	options, err := hostapi.LaunchOptions(config.Home, chosen)

@@ -185,4 +185,8 @@ func TestALoginInAWindowServesLaterCaptures(t *testing.T) {
 	if output := shell.CLI("login", origin); output.Code != 2 {
 		t.Errorf("a login without a profile exits %d", output.Code)
 	}
+	if runtime.GOOS == "linux" {
+		blind := sitetest.NewShell(t, "DISPLAY=", "WAYLAND_DISPLAY=")
+		sitetest.Has(t, blind.CLI("login", origin, "--profile", "work").Stderr, "no display", "capture --steps")
+	}
 }
