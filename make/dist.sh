@@ -21,7 +21,7 @@ for platform in "$@"; do
   echo "Building $platform"
   CGO_ENABLED=0 GOOS=$system GOARCH=$arch go build -trimpath -buildvcs=true -ldflags=-s -o "$work/$program" ./cmd/sitehand
   name=sitehand-$version-$system-$arch
-  git archive --prefix="$name/" --add-file="$work/$program" -o "$out/$name.$kind" HEAD README.md README.zh.md LICENSE docs
+  git archive --prefix="$name/" --add-file="$work/$program" -o "$out/$name.$kind" HEAD README.md README.zh.md CHANGELOG.md LICENSE docs
 done
 git archive -o "$out/sitehand-extension-$version.zip" HEAD:extension/chrome
 git archive --prefix=package/ -o "$out/dsh-sitehand-$version.tgz" HEAD:extension/dsh
