@@ -66,6 +66,9 @@ func TestOutcomes(t *testing.T) {
 		 setImmediate((n) => seen.push(n), 2);
 		 await new Promise((done) => { const id = setInterval(() => seen.push(3) > 3 && done(clearInterval(id))) });
 		 return seen`: `[1,2,3,3]`,
+		`const seen = [], ids = Array.from({length: 9}, (_, i) => setTimeout(() => seen.push(i), i % 2 ? 1e6 : 0));
+		 for (const i of [4, 1, 0, 4, 7]) clearTimeout(ids[i]);
+		 await new Promise((done) => setTimeout(done)); return seen`: `[2,6,8]`,
 	} {
 		got, err := run(t.Context(), testHost, body)
 		if err != nil {

@@ -1,9 +1,10 @@
 package sandbox
 
 import (
+	"cmp"
+	"container/heap"
 	"math"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/dop251/goja"
@@ -11,6 +12,7 @@ import (
 
 // AddTimers gives the script setTimeout, setInterval, setImmediate and their clear functions.
 func (r *Runtime) AddTimers() {
+	r.timers.byID = map[int64]*timer{}
 	set := func(repeats bool, firstArgument int) goja.Value {
 		return r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
 			callback, ok := goja.AssertFunction(call.Argument(0))
@@ -28,8 +30,7 @@ func (r *Runtime) AddTimers() {
 		})
 	}
 	cancel := r.VM.ToValue(func(call goja.FunctionCall) goja.Value {
-		id := call.Argument(0).ToInteger()
-		r.timers.queue = slices.DeleteFunc(r.timers.queue, func(t *timer) bool { return t.id == id })
+		r.timers.cancel(call.Argument(0).ToInteger())
 		return goja.Undefined()
 	})
 	global := r.VM.GlobalObject()
@@ -48,11 +49,13 @@ type timer struct {
 	delay    time.Duration
 	repeats  bool
 	due      time.Time
+	index    int // in the queue
 }
 
 // timers is a queue, so that timers fire in the order in which they fall due, however late the loop is.
 type timers struct {
-	queue  []*timer
+	queue  timerQueue
+	byID   map[int64]*timer
 	lastID int64
 }
 
@@ -60,8 +63,15 @@ func (ts *timers) idle() bool { return len(ts.queue) == 0 }
 
 func (ts *timers) schedule(t *timer) {
 	t.due = time.Now().Add(t.delay)
-	at := sort.Search(len(ts.queue), func(i int) bool { return ts.queue[i].due.After(t.due) })
-	ts.queue = slices.Insert(ts.queue, at, t)
+	ts.byID[t.id] = t
+	heap.Push(&ts.queue, t)
+}
+
+func (ts *timers) cancel(id int64) {
+	if t := ts.byID[id]; t != nil {
+		delete(ts.byID, id)
+		heap.Remove(&ts.queue, t.index)
+	}
 }
 
 func (ts *timers) next() <-chan time.Time {
@@ -73,11 +83,38 @@ func (ts *timers) next() <-chan time.Time {
 
 func (ts *timers) fire() error {
 	t := ts.queue[0]
-	ts.queue = ts.queue[1:]
+	ts.cancel(t.id)
 	if t.repeats {
 		t.delay = max(t.delay, time.Millisecond)
 		ts.schedule(t)
 	}
 	_, err := t.callback(goja.Undefined(), t.args...)
 	return err
+}
+
+// timerQueue is a heap.Interface.
+type timerQueue []*timer
+
+func (q *timerQueue) Len() int { return len(*q) }
+
+func (q *timerQueue) Less(i, j int) bool {
+	a, b := (*q)[i], (*q)[j]
+	return cmp.Or(a.due.Compare(b.due), cmp.Compare(a.id, b.id)) < 0
+}
+
+func (q *timerQueue) Swap(i, j int) {
+	a, b := (*q)[i], (*q)[j]
+	(*q)[i], (*q)[j], a.index, b.index = b, a, j, i
+}
+
+func (q *timerQueue) Push(added any) {
+	t := added.(*timer)
+	t.index, *q = len(*q), append(*q, t)
+}
+
+func (q *timerQueue) Pop() any {
+	last := len(*q) - 1
+	t := (*q)[last]
+	*q = slices.Delete(*q, last, last+1)
+	return t
 }
