@@ -49,7 +49,7 @@ func Watch(ctx context.Context, p *page.Page, listener func(Event)) (*Watcher, e
 		if w.observe(e); listener == nil {
 			return
 		}
-		if e.Stage == Sent {
+		if e.Stage == Sent && e.Request.PostData == "" && e.postData != "" { // another watcher may be reading it
 			e.Request.PostData = e.postData
 		}
 		listener(e)
