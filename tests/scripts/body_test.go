@@ -66,6 +66,9 @@ func TestGlobalsAgreeWithTheBrowser(t *testing.T) {
 		   await new Promise((done) => setTimeout(done, 5)); return seen }`,
 		`[await Array.fromAsync([Promise.resolve(1), 2], (n) => n * 2), new WeakRef(Math).deref() === Math, crypto.randomUUID().length, performance.now() >= 0]`,
 		`{ const h = new Headers({A: "1"}); h.append("a", "2"); return [h.get("A"), h.has("b")] }`,
+		`{ const h = new Headers([["Z", "1"], ["a", "2"], ["z", "3"], ["Set-Cookie", "x"], ["set-cookie", "y"]]); return [[...h], [...h.keys()], [...h.values()]] }`,
+		`[new Intl.ListFormat("en").format(new Set(["a", "b"])), ["a", "A"].sort(new Intl.Collator("en", {caseFirst: "upper"}).compare),
+		  "a-b".localeCompare("ab", "en", {ignorePunctuation: true})]`,
 	} {
 		code := fmt.Sprintf("const f = async () => %s; return JSON.stringify(await %%s)", strings.ReplaceAll(expression, "%", "%%"))
 		p.expect(fmt.Sprintf(code, "f()"), p.run(fmt.Sprintf(code, "page.evaluate(async (f) => JSON.parse(JSON.stringify(await eval(f)())), String(f))")))

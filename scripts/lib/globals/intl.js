@@ -13,12 +13,13 @@ function askBrowserIntl(type, init, method, args) {
 }
 
 /**
- * JSON has no NaN, BigInt or dates, but Intl reads a number from its digits and a date from its time.
+ * JSON has no NaN, BigInt, sets or dates, but Intl reads a number from its digits and a date from its time.
  * @param {string} type
  * @param {unknown} value
  */
 function intlArgument(type, value) {
   if (type === "DateTimeFormat") return `${Number(value ?? Date.now())}`;
+  if (type === "ListFormat") return [.../** @type {Iterable<string>} */ (value ?? [])];
   return typeof value === "number" || typeof value === "bigint" ? `${value}` : value;
 }
 
@@ -35,11 +36,15 @@ const INTL_METHODS = {
  * @param {string | string[]} [locales]
  * @param {{sensitivity?: string, numeric?: boolean}} [options]
  */
-function IntlCollator(locales = [], { sensitivity = "variant", numeric = false } = {}) {
+function IntlCollator(locales = [], options = {}) {
+  const { sensitivity = "variant", numeric = false, ...rarer } = options;
   const locale = [locales].flat()[0] ?? "en";
+  const needsBrowser = Object.keys(rarer).length > 0;
   return {
     compare: (/** @type {unknown} */ a, /** @type {unknown} */ b) =>
-      native.compare(`${a}`, `${b}`, locale, sensitivity, numeric),
+      needsBrowser
+        ? askBrowserIntl("Collator", [locales, options], "compare", [`${a}`, `${b}`])
+        : native.compare(`${a}`, `${b}`, locale, sensitivity, numeric),
   };
 }
 

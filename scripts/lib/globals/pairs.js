@@ -89,11 +89,11 @@ class PairList {
   }
 
   keys() {
-    return this.#pairs.map((pair) => pair[0]).values();
+    return Array.from(this, (pair) => pair[0]).values();
   }
 
   values() {
-    return this.#pairs.map((pair) => pair[1]).values();
+    return Array.from(this, (pair) => pair[1]).values();
   }
 
   /** @param {(value: string, name: string, list: this) => void} visit */
@@ -132,6 +132,9 @@ export function parseQueryPairs(query) {
   });
 }
 
+/** @type {(a: [string, string], b: [string, string]) => number} */
+const byPairName = ([a], [b]) => Number(a > b) - Number(a < b);
+
 export class URLSearchParams extends PairList {
   /** @param {any} [init] A query, pairs, or an object. */
   constructor(init) {
@@ -139,7 +142,7 @@ export class URLSearchParams extends PairList {
   }
 
   sort() {
-    this._replace([...this].sort(([a], [b]) => Number(a > b) - Number(a < b)));
+    this._replace([...this].sort(byPairName));
     this._changed();
   }
 
@@ -157,6 +160,17 @@ export class FetchHeaders extends PairList {
   /** @param {string} name */
   get(name) {
     return this.has(name) ? this.getAll(name).join(", ") : null;
+  }
+
+  entries() {
+    /** @type {[string, string][]} */
+    const merged = [];
+    for (const pair of [...super.entries()].sort(byPairName)) {
+      const last = merged.at(-1);
+      if (last?.[0] === pair[0] && pair[0] !== "set-cookie") last[1] += `, ${pair[1]}`;
+      else merged.push(pair);
+    }
+    return merged.values();
   }
 
   toJSON() {
