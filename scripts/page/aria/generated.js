@@ -23,12 +23,26 @@ const generatesNothing = cachedPerWalk((/** @type {Document | ShadowRoot} */ roo
   }
 });
 
+const noGeneratedText = { before: "", after: "" };
+
+/** An element can be part of several names. */
+const readGeneratedText = cachedPerWalk((/** @type {Element} */ element) => ({
+  before: pseudoText(element, "::before"),
+  after: pseudoText(element, "::after"),
+}));
+
+/** @param {Element} element */
+export function generatedTextOf(element) {
+  return mayHaveGeneratedText(element) ? readGeneratedText(element) : noGeneratedText;
+}
+
 /**
  * False if the element surely has no generated text, which spares the browser from working out two more styles.
  * A shadow root's own rules can reach its host and the host's children.
  * @param {Element} element
  */
-export function mayHaveGeneratedText(element) {
+function mayHaveGeneratedText(element) {
+  if (element instanceof SVGGeometryElement) return false;
   if (!generatesNothing(dom.root(element)) || shadowRootOf(element)) return true;
   const parent = dom.parentElement(element);
   return parent !== null && shadowRootOf(parent) !== null;
@@ -39,7 +53,7 @@ export function mayHaveGeneratedText(element) {
  * @param {Element} element
  * @param {"::before" | "::after"} pseudo
  */
-export function generatedText(element, pseudo) {
+function pseudoText(element, pseudo) {
   const style = liveStyleOf(element, pseudo);
   const content = style.content;
   if (content === "none" || !content.includes('"')) return "";

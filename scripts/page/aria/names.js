@@ -2,7 +2,7 @@
 
 import { collapseSpace, dom } from "./dom.js";
 import { flatChildren } from "./flat.js";
-import { generatedText, mayHaveGeneratedText } from "./generated.js";
+import { generatedTextOf } from "./generated.js";
 import { labelElementsOf, referencedElements } from "./labels.js";
 import { isPresentational, roleOf, wordSet } from "./roles.js";
 import { isSecretField } from "./secrets.js";
@@ -161,8 +161,8 @@ function inputButtonText(input) {
  * @param {boolean} [ownTextShows] False under `visibility: hidden`, which a descendant may undo.
  */
 function contentText(element, naming, ownTextShows = true) {
-  const generates = mayHaveGeneratedText(element);
-  let text = generates ? generatedText(element, "::before") : "";
+  const generated = generatedTextOf(element);
+  let text = generated.before;
   const children = naming.hidden ? flatChildren(element) : drawnChildren(element);
   if (dom.hasAttr(element, "aria-owns")) children.push(...referencedElements(element, "aria-owns"));
   for (const child of children) {
@@ -175,7 +175,7 @@ function contentText(element, naming, ownTextShows = true) {
       text += descendantText(child, naming);
     }
   }
-  return generates ? text + generatedText(element, "::after") : text;
+  return text + generated.after;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { dom, legibleText } from "../aria/dom.js";
 import { flatContains } from "../aria/flat.js";
-import { generatedText, mayHaveGeneratedText } from "../aria/generated.js";
+import { generatedTextOf } from "../aria/generated.js";
 import { nameOf } from "../aria/names.js";
 import { hrefOf, roleOf, wordSet } from "../aria/roles.js";
 import { liveStyleOf } from "../aria/style.js";
@@ -141,8 +141,9 @@ export class OutlineWalk {
    * @param {OutlineLine} line
    */
   addGeneratedText(element, line) {
-    if (!mayHaveGeneratedText(element)) return;
-    const text = legibleText(generatedText(element, "::before") + generatedText(element, "::after"));
+    const { before, after } = generatedTextOf(element);
+    if (!before && !after) return;
+    const text = legibleText(before + after);
     if (!/[\p{L}\p{N}]{2}|\d/u.test(text)) return;
     this.run.end(line);
     line.add(textLine(this.withinTextLimit(text), element));
