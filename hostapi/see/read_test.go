@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/runtime"
 	"pgregory.net/rapid"
 
+	"github.com/sitehand/sitehand/drivers/cdp"
 	"github.com/sitehand/sitehand/hostapi/locate"
 	"github.com/sitehand/sitehand/hostapi/page"
 	"github.com/sitehand/sitehand/hostapi/page/pagetest"
@@ -82,6 +84,23 @@ func TestNoVisibleTextOrControlIsLost(t *testing.T) {
 				t.Errorf("seed %d: the control %s is lost", seed, control)
 			}
 		}
+	}
+}
+
+func TestAWalkThatWasStoppedLeavesNothingStale(t *testing.T) {
+	p := pagetest.Open(t, browsertest.ServeHandler(t, browsertest.Files(map[string]string{"/": `<!doctype html><input id=field>`})))
+	wholeOf(t, p)
+	world, err := p.Main().Context(t.Context(), page.Isolated)
+	must(t, err)
+	_, err = cdp.Do(t.Context(), world.Session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: `withAriaCache(() => { labelElementsOf(field); for (;;); })`, UniqueContextID: world.UniqueID, Timeout: 50,
+	})
+	if err == nil {
+		t.Fatal("the walk was not stopped")
+	}
+	runInPage(t, p, `field.insertAdjacentHTML("beforebegin", "<label for=field>Town</label>")`)
+	if got := wholeOf(t, p); !strings.Contains(got, `textbox "Town"`) {
+		t.Errorf("got\n%s", got)
 	}
 }
 

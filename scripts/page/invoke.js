@@ -1,6 +1,7 @@
 // The one way in from the host, and what it needs to tie frames to their elements.
 
 import "./facts.js";
+import { dropAriaCache } from "./aria/cache.js";
 import { PageFault } from "./faults.js";
 import { elementOf, leaseRefs, nextRefNumber, refOf } from "./refs.js";
 import { frameIds } from "./tree.js";
@@ -14,6 +15,7 @@ import { frameIds } from "./tree.js";
  */
 export function invokeForHost(run, request, nodes) {
   const { args, ref, lease, withNodes } = JSON.parse(request);
+  dropAriaCache();
   if (lease) leaseRefs(lease[0], lease[1]);
   try {
     const value = run(...(ref ? [elementOf(ref)] : []), ...(withNodes ? [nodes] : []), ...args);

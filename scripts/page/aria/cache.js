@@ -18,6 +18,11 @@ export function withAriaCache(walk) {
   }
 }
 
+/** A walk that the browser stopped ran no `finally`, and has left its caches behind. */
+export function dropAriaCache() {
+  walkCaches = null;
+}
+
 /**
  * Makes a function remember its results inside `withAriaCache`.
  * @template K, V
