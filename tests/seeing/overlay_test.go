@@ -22,8 +22,10 @@ func openPickable(t *testing.T) tab {
 		"/inner": `<!doctype html><link rel=stylesheet href=/page.css><button id=pay disabled>Pay</button>`,
 		"/page.css": `button { position: fixed; left: 20px; top: 60px; width: 100px; height: 40px }
 			iframe { position: fixed; left: 300px; top: 200px; border: 0 } :not(:defined) { display: none }`,
-		"/page.js": `for (const type of ["mousemove", "mousedown", "click", "keydown"])
-			document.addEventListener(type, (event) => event.isTrusted && log.append(type + ":" + event.target.id + " "))`,
+		// Chrome may send a new page a mouse move of its own, over the background.
+		"/page.js": `const counts = ({ isTrusted, type, target }) => isTrusted && (type !== "mousemove" || target !== document.documentElement);
+			for (const type of ["mousemove", "mousedown", "click", "keydown"])
+			document.addEventListener(type, (event) => counts(event) && log.append(type + ":" + event.target.id + " "))`,
 	})
 	return openURL(t, browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'self'; frame-src *; require-trusted-types-for 'script'; trusted-types 'none'")
@@ -53,7 +55,7 @@ func TestTheCursorIsDrawnAndTakesNoClick(t *testing.T) {
 	sitetest.Has(t, p.snapshot(nil), "mousemove:save mousedown:save click:save")
 	p.evaluate(`log.replaceChildren(), save.blur()`)
 	if after := p.snapshot(nil); after != before {
-		t.Errorf("the snapshot has become\n%s", after)
+		t.Errorf("the snapshot was\n%s\nand has become\n%s", before, after)
 	}
 	p.Fail("site_text", args{"selector": "sitehand-overlay"}, fault.ElementNotFound)
 	bundle := p.Call("site_capture", args{"settleMs": 0}).String("dir")
