@@ -61,6 +61,7 @@ func (k *cookieKeeper) beforeQuitting(ctx context.Context) {
 }
 
 // watchWindows polls, as no event comes before a person closes a window, nor when a cookie changes.
+// Chrome's own setting for keeping them also loads the last tabs again, and only its user may set it on Windows or macOS.
 func (k *cookieKeeper) watchWindows() {
 	ticker := time.NewTicker(noteEvery)
 	defer ticker.Stop()
