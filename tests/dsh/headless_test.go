@@ -164,3 +164,13 @@ func TestTheUsersToolsComeAndGo(t *testing.T) {
 	})
 	c.call("late", nil, "Orders")
 }
+
+func TestNoToolRunsWhileTheSettingsCannotBeRead(t *testing.T) {
+	t.Parallel()
+	h := newHarness(t, "headless")
+	h.install()
+	if err := os.WriteFile(filepath.Join(h.home, "sitehand.json"), []byte(`{"disabledTools": "browser_list",}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	h.startHeadless().fail("browser_list", nil, "INVALID_ARGUMENT", "sitehand.json cannot be read")
+}

@@ -14,7 +14,7 @@ export class SettingsStore {
   #staged;
   /** @type {Settings} */
   saved;
-  /** Why a file of settings was left out. */
+  /** Why a file of settings cannot be read. */
   problem = "";
 
   /** @param {Settings} row */
@@ -32,7 +32,7 @@ export class SettingsStore {
       // Windows PowerShell saves a file as UTF-16.
       return { ...JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes)) };
     } catch (error) {
-      this.problem = `${file} is ignored (${error}). Mend it, or save the settings card again.`;
+      this.problem = `${file} cannot be read (${error}). Mend it and restart DSH, or save the settings card again.`;
       return {};
     }
   }

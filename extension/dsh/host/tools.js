@@ -116,6 +116,8 @@ export class Tools {
 
   /** @param {string} name @param {boolean} confirms @param {Loose} args @param {Execution} exec */
   async #execute(name, confirms, args, exec) {
+    // The file may be what disables this tool, or names the browser.
+    if (this.#settings.problem) throw new Error(`INVALID_ARGUMENT: ${this.#settings.problem}`);
     /** @param {object} args */
     const call = (args) => this.#conversations.call(name, args, exec);
     const result = await (confirms ? callWithApproval(this.#ctx, name, args, exec, call) : call(args));
