@@ -18,8 +18,11 @@ func responseID(line []byte) (id string, isResponse bool) {
 			break
 		}
 		name := token.String()
-		if name == "result" || name == "error" || name == "method" {
-			return id, name != "method"
+		if name == "method" { // the hub numbers its own requests, so their ids may equal the client's
+			break
+		}
+		if name == "result" || name == "error" {
+			return id, true
 		}
 		var value jsontext.Value
 		if value, err = decoder.ReadValue(); name == "id" {

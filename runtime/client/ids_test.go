@@ -25,3 +25,16 @@ func TestARequestOverTheLimitKeepsItsID(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHubsOwnRequestIsNoAnswerToABatch(t *testing.T) {
+	var waiting batches
+	waiting.begin([]wire.Envelope{{ID: []byte("1"), Method: "tools/call"}})
+	const request, answer = `{"jsonrpc":"2.0","id":1,"method":"roots/list"}`, `{"jsonrpc":"2.0","id":1,"result":{}}`
+	for _, step := range [][2]string{{request, request}, {answer, "[" + answer + "]\n"}} {
+		line := []byte(step[0])
+		id, _ := responseID(line)
+		if got := string(waiting.gather(id, line)); got != step[1] {
+			t.Errorf("%s was passed on as %s", line, got)
+		}
+	}
+}
