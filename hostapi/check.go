@@ -51,7 +51,7 @@ func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkRes
 	}
 	dir := result.Bundle
 	readBundle := sync.OnceValues(func() (*check.Bundle, error) { return check.ReadBundle(dir) })
-	go func() { _, _ = readBundle() }() // while the page is read
+	go runEarly(readBundle) // while the page is read
 	script, err := readCheckedScript(files, args.Script)
 	if err != nil {
 		return result, err
@@ -90,20 +90,26 @@ func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkRes
 	if err != nil {
 		return result, err
 	}
-	var comparison *check.Comparison
+	var compare func() (*check.Comparison, error)
 	live, err := source.Read(ctx, capture.ReadOptions{
 		MaxNodes: max(capture.DefaultMaxNodes, 2*meta.Nodes),
 		WhileRanking: func(live *record.Record) {
-			if bundle, err := readBundle(); err == nil {
-				comparison = check.Compare(bundle, live)
-			}
+			compare = sync.OnceValues(func() (*check.Comparison, error) {
+				bundle, err := readBundle()
+				if err != nil {
+					return nil, err
+				}
+				return check.Compare(bundle, live), nil
+			})
+			runEarly(compare)
 		},
 	})
 	if err != nil {
 		return result, err
 	}
 	defer live.Close(ctx)
-	if _, err := readBundle(); err != nil {
+	comparison, err := compare()
+	if err != nil {
 		return result, err
 	}
 	for _, detail := range recorder.WorkerGaps() {
@@ -114,6 +120,13 @@ func checkPage(ctx context.Context, call *Call, args checkArgs) (result checkRes
 		result.addReport(files)
 	}
 	return result, err
+}
+
+// runEarly runs a sync.OnceValues function beside a call. A panic comes again when the call asks for the result,
+// and there it fails that call instead of ending the hub.
+func runEarly[T any](once func() (T, error)) {
+	defer func() { _ = recover() }()
+	_, _ = once()
 }
 
 // addReport writes the drift view. The check stands without it, as on a read-only copy in CI.
