@@ -14,6 +14,11 @@ var disabledFeatures = []string{
 	"PaintHolding", "DeferRendererTasksAfterInput",
 }
 
+// keepLargeScripts raises a renderer's memory cache from 15 to 64 MiB, and one file in it from 3 to 16.
+// A session's own cookie jar has no code cache on disk, so a larger bundle would be compiled again at most loads.
+const keepLargeScripts = "MemoryCacheStrongReference:" +
+	"memory_cache_strong_ref_total_size_threshold/67108864/memory_cache_strong_ref_resource_size_threshold/16777216"
+
 // PageFlags make a browser that is ours alone quick and predictable, wherever it runs. Site isolation stays on.
 func PageFlags(headless, asRoot bool, features ...string) []string {
 	list := []string{
@@ -22,7 +27,7 @@ func PageFlags(headless, asRoot bool, features ...string) []string {
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-back-forward-cache", "--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input",
 		"--site-per-process",
-		"--enable-features=" + strings.Join(append(features, "CDPScreenshotNewSurface"), ","),
+		"--enable-features=" + strings.Join(append(features, "CDPScreenshotNewSurface", keepLargeScripts), ","),
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 	}
 	if headless {
