@@ -192,7 +192,8 @@ func TestRequestKeepsCookiesByteForByte(t *testing.T) {
 		http.Redirect(w, r, "/cart/echo", http.StatusFound)
 	})
 	mux.HandleFunc("/cart/echo", func(_ http.ResponseWriter, r *http.Request) { heard <- r.Header.Get("Cookie") })
-	p := sitetest.Start(t).OpenTab(browsertest.ServeHandler(t, mux))
+	// Through the extension all tests share one jar, and the others use 127.0.0.1.
+	p := sitetest.Start(t).OpenTab(strings.Replace(browsertest.ServeHandler(t, mux), "127.0.0.1", "localhost", 1))
 	p.Do("browser_run_code", sitetest.Args{"code": `await page.request.get("/cart/set"); await fetch("/cart/echo")`})
 	want := []string{`a={"n": 1, "dir": "C:\x"}`, `b="tea"`, "c=near", "c=茶", "d[]=1"}
 	for _, sender := range []string{"page.request", "the tab"} {
