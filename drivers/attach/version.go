@@ -14,11 +14,9 @@ const OldestVersion = 134
 // ErrTooOld is the cause of the failure for a browser from before OldestVersion.
 var ErrTooOld = errors.New("too old")
 
-// Other products number their versions in their own ways.
-var chromiumProduct = regexp.MustCompile(`^(?:Headless)?(?:Chrome|Edg)/(\d+)`)
-
 func checkVersion(product, endpoint string) error {
-	match := chromiumProduct.FindStringSubmatch(product)
+	// Other products number their versions in their own ways.
+	match := regexp.MustCompile(`^(?:Headless)?(?:Chrome|Edg)/(\d+)`).FindStringSubmatch(product)
 	if match == nil {
 		return nil
 	}

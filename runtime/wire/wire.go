@@ -75,9 +75,7 @@ type RPCError struct {
 func LogPath(home string) string { return filepath.Join(home, "hub.log") }
 
 // Version is the release or commit that the binary was built from.
-func Version() string { return version() }
-
-var version = sync.OnceValue(func() string {
+var Version = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
